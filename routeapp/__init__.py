@@ -1,0 +1,31 @@
+"""An offline route planner that learns how its driver likes to drive."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from routeapp.errors import RouteAppError
+
+if TYPE_CHECKING:
+    from routeapp.app.advisor import Advisor
+    from routeapp.app.plan import Plan
+    from routeapp.roads.vehicle import Vehicle
+    from routeapp.routing.avoid import Area, Stretch
+    from routeapp.routing.route import Route
+
+__all__ = ["Advisor", "Area", "Plan", "Route", "RouteAppError", "Stretch", "Vehicle"]
+
+# Loaded on first use, so that `routeapp --help` does not wait for numba.
+_HOMES = {
+    "Advisor": "app.advisor",
+    "Area": "routing.avoid",
+    "Plan": "app.plan",
+    "Route": "routing.route",
+    "Stretch": "routing.avoid",
+    "Vehicle": "roads.vehicle",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'routeapp' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"routeapp.{_HOMES[name]}"), name)

@@ -1,0 +1,5 @@
+"""`python -m routeapp`."""
+
+from routeapp.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""Whether this machine has room for a map."""
+
+import shutil
+from pathlib import Path
+
+import psutil
+
+from routeapp.errors import MapTooLargeError
+from routeapp.osm.source import Source
+
+# Measured peaks, with a margin; docs/performance.md has the runs.
+_MEMORY_PER_SEGMENT = 1500
+_DISK_PER_SEGMENT = 650
+_INDEX_PER_PBF_BYTE = 2.5  # the reader's index of every node's place, while it runs
+
+# Real extracts are mostly buildings, so this is near the least that a file holds. The true number
+# is checked once the file is read, before the heavy work.
+_SEGMENTS_PER_PBF_BYTE = 0.003
+_PBF_BYTES_PER_BYTE = {".pbf": 1.0, ".bz2": 0.6, ".gz": 0.4}
+_PBF_BYTES_PER_XML_BYTE = 0.04
+
+
+def check_files(source: Source, folder: Path) -> None:
+    """Raise if the files are plainly too large, judging by their size alone."""
+    sizes = [(file.stat().st_size, file.suffix.lower()) for file in source.files]
+    as_pbf = sum(n * _PBF_BYTES_PER_BYTE.get(suffix, _PBF_BYTES_PER_XML_BYTE) for n, suffix in sizes)
+    segments = 0 if source.crop else as_pbf * _SEGMENTS_PER_PBF_BYTE
+    copies = sum(size for size, _ in sizes)
+    disk = copies + max(as_pbf * _INDEX_PER_PBF_BYTE, segments * _DISK_PER_SEGMENT)
+    _check(source, folder, segments * _MEMORY_PER_SEGMENT, disk)
+
+
+def check_segments(source: Source, folder: Path, segments: int) -> None:
+    """Raise if this many segments are too many."""
+    _check(source, folder, segments * _MEMORY_PER_SEGMENT, segments * _DISK_PER_SEGMENT)
+
+
+def _check(source: Source, folder: Path, memory: float, disk: float) -> None:
+    ours = psutil.Process().memory_info().rss
+    for what, needed, free in (
+        ("memory", memory, psutil.virtual_memory().available + ours),
+        ("disk space", disk, shutil.disk_usage(folder).free),
+    ):
+        if needed > free:
+            raise MapTooLargeError(
+                f"{source} needs about {needed / 1e9:.1f} GB of {what}, and {free / 1e9:.1f} GB is "
+                f"free. Crop it to {'a smaller area' if source.crop else 'the area that you drive in'}."
+            )

@@ -1,0 +1,13 @@
+"""The files that ship with the product."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+
+# A wheel carries them inside the package; a checkout keeps them beside it.
+RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+
+MAP_FILE = RESOURCES / "neubrandenburg.osm.pbf"
+MAP_NAME = "neubrandenburg"
+SAMPLE_TRIP = ((53.5437, 13.2200), (53.5660, 13.3020))
+CREDIT = "© OpenStreetMap contributors"

@@ -1,0 +1,98 @@
+"""Points and distances on the Earth. A point is (lat, lon) in degrees."""
+
+import math
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats, Ints, spread
+from routeapp.errors import InputError
+
+Point: TypeAlias = tuple[float, float]
+
+METRES_PER_DEGREE = 111_195.0
+
+
+class Box(NamedTuple):
+    """An area between two parallels and two meridians. West beyond east spans longitude 180."""
+
+    south: float
+    west: float
+    north: float
+    east: float
+
+    def holds(self, points: Floats) -> Bools:
+        """Return which of the points lie inside."""
+        lat, lon = points.T
+        width = self.east - self.west + (360 if self.east < self.west else 0)
+        inside: Bools = (self.south <= lat) & (lat <= self.north)
+        inside &= (lon - self.west) % 360 <= width
+        return inside
+
+
+def checked_point(value: Any, name: str) -> Point:
+    """Return `value` as a point, or raise an error that calls it `name`."""
+    try:
+        lat, lon = () if isinstance(value, str) else value
+        lat, lon = float(lat), float(lon)
+    except (TypeError, ValueError):
+        raise InputError(f"{name.capitalize()} must be a latitude and a longitude, not {value!r}.") from None
+    if not (-90 <= lat <= 90 and -180 <= lon <= 180):
+        raise InputError(
+            f"{name.capitalize()}, {lat:g},{lon:g}, is no place on Earth: "
+            "latitude is a number from -90 to 90, and longitude from -180 to 180."
+        )
+    return lat, lon
+
+
+def checked_box(value: Any) -> Box:
+    """Return `value`, which is south, west, north and east, as a box."""
+    try:
+        south, west, north, east = value
+    except (TypeError, ValueError):
+        raise InputError("An area is four numbers: south, west, north and east.") from None
+    box = Box(*checked_point((south, west), "a corner"), *checked_point((north, east), "a corner"))
+    if box.south >= box.north or box.west == box.east:
+        raise InputError("The area is empty: give its south, west, north and east, in that order.")
+    return box
+
+
+def unwrapped(lon: Any, centre: float) -> Any:
+    """Return the longitude, give or take 360, that is nearest to `centre`."""
+    return lon + 360 * ((centre - lon + 180) // 360)
+
+
+def offsets_m(start: Floats, end: Floats) -> tuple[Floats, Floats]:
+    """Return the metres north and east from each start to its nearby end."""
+    north = (end[..., 0] - start[..., 0]) * METRES_PER_DEGREE
+    shrink = np.cos((start[..., 0] + end[..., 0]) * (math.pi / 360))
+    return north, (end[..., 1] - start[..., 1]) * METRES_PER_DEGREE * shrink
+
+
+def great_circle_m(start: Floats, end: Floats) -> Floats:
+    """Return the distance between points, however far apart."""
+    start, end = np.radians(start), np.radians(end)
+    half = np.sin((end - start) / 2) ** 2
+    chord = half[..., 0] + np.cos(start[..., 0]) * np.cos(end[..., 0]) * half[..., 1]
+    return np.asarray(np.degrees(2 * np.arcsin(np.sqrt(np.minimum(chord, 1)))) * METRES_PER_DEGREE)
+
+
+def turn_degrees(heading_in: Floats, heading_out: Floats) -> Floats:
+    """Return the change between two compass headings, from -180 (left) to 180 (right)."""
+    return (heading_out - heading_in + 180) % 360 - 180
+
+
+def samples_along(points: Floats, pieces: Ints, step_degrees: float) -> tuple[Ints, Floats]:
+    """Sample the straight pieces from `points[i]` to `points[i + 1]`, for each i in `pieces`.
+
+    Returns each sample's index in `pieces`, and its place. No part of a piece is more than half a
+    step from a sample, along either axis.
+    """
+    start = points[pieces]
+    change = points[pieces + 1] - start
+    counts = (np.maximum(abs(change[:, 0]), abs(change[:, 1])) / step_degrees).astype(np.int32) + 1
+    piece, number = spread(np.zeros_like(counts), counts)
+    places = change[piece]
+    places *= ((number + 0.5) / counts[piece])[:, None]
+    places += start[piece]
+    return piece, places

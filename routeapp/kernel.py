@@ -1,0 +1,46 @@
+"""Compiling with numba.
+
+Kernels allocate nothing: their callers pass every array. That lets numba drop reference counting,
+which otherwise costs two atomic operations per array of a named tuple on every inner call.
+"""
+
+import functools
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` when Python first calls it, and keep the machine code on disk."""
+    config: Any = numba.config
+    users_folder = config.CACHE_DIR
+    config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = users_folder
+
+
+def step(function: Function) -> Function:
+    """Compile `function` as a part of the kernels that call it. Python cannot call it."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+@functools.cache
+def _cache_folder(package: Path) -> str:
+    # numba notices only changes to a kernel's own file, not to the steps and constants it imports.
+    digest = hashlib.sha256()
+    for file in sorted({*package.glob("*.py"), *package.parent.glob("roads/*.py")}):
+        source = file.read_bytes()
+        if b"@kernel" in source or b"@step" in source or file.parent.name == "roads":
+            digest.update(source)
+    return str(platformdirs.user_cache_path("routeapp") / "kernels" / digest.hexdigest()[:16])

@@ -1,0 +1,1 @@
+"""OpenStreetMap files, and what their tags mean to a driver."""

@@ -1,0 +1,146 @@
+"""Who may drive where: the tags of ways and barriers, as rules."""
+
+from collections.abc import Callable, Iterable
+
+from routeapp import units
+from routeapp.osm import conditions
+from routeapp.osm.opl import Tags
+from routeapp.roads.rules import Access, Case, Clause, Rule, Size
+
+MOTOR_KEYS = ("vehicle", "motor_vehicle", "motorcar")  # the most specific last
+ACCESS_KEYS = ("access", *MOTOR_KEYS)
+ONEWAY_KEYS = ("oneway", *(f"oneway:{key}" for key in MOTOR_KEYS))
+
+_VALUES = {
+    Access.OPEN: "yes permissive designated official public",
+    Access.LOCAL: "destination delivery discouraged",
+    Access.PRIVATE: "private customers customer permit residents restricted employees",
+    Access.CLOSED: "no agricultural forestry emergency emergency_access psv bus taxi military "
+    "official_use disabled hgv goods foot bicycle use_sidepath",
+}
+_ACCESS = {value: access for access, values in _VALUES.items() for value in values.split()}
+
+# The directions that each value of `oneway` leaves open.
+_ONEWAY = {
+    **dict.fromkeys(("yes", "true", "1"), ("forward",)),
+    **dict.fromkeys(("-1", "reverse"), ("backward",)),
+    **dict.fromkeys(("no", "false", "0", "alternating"), ("forward", "backward")),
+    "reversible": (),
+}
+_ONEWAY_UNLESS_TAGGED = {
+    "junction": ("roundabout", "circular"),
+    "highway": ("motorway", "motorway_link"),
+}
+
+_LIMITS = {
+    "maxheight": ("height_m", units.metres),
+    "maxheight:physical": ("height_m", units.metres),
+    "maxwidth": ("width_m", units.metres),
+    "maxwidth:physical": ("width_m", units.metres),
+    "maxweight": ("weight_t", units.tonnes),
+    "maxweightrating": ("weight_t", units.tonnes),
+}
+_UNSIGNED_LOW_HEIGHT = "3"  # what to assume of `maxheight=below_default`
+
+# The barriers that a car can pass, with the seconds that takes. Any other one stops it.
+PASSABLE_BARRIERS = {
+    **dict.fromkeys(("no", "entrance", "arch", "height_restrictor", "sally_port", "kerb"), 0),
+    **dict.fromkeys(("cattle_grid", "spikes", "coupure"), 3),
+    **dict.fromkeys(("toll_booth", "lift_gate", "bump_gate"), 20),
+    **dict.fromkeys(("gate", "swing_gate", "sliding_gate", "hampshire_gate"), 40),
+    **dict.fromkeys(("border_control", "checkpoint"), 60),
+}
+_BLOCKING = {"locked": ("yes",), "kerb": ("raised",)}
+
+
+def way_rule(tags: Tags, direction: str, *, for_cars: bool) -> Rule:
+    """Return the rule of a way, `forward` or `backward`.
+
+    One that is not `for_cars`, such as a footway, is opened only by a tag that names vehicles.
+    """
+    suffixes = ("", f":{direction}")
+    general = read_clause(tags, _keys(ACCESS_KEYS, suffixes), Access.OPEN, _access)
+    opened = Clause(Access.OPEN)
+    if not for_cars:
+        opened = read_clause(tags, _keys(MOTOR_KEYS, suffixes), Access.CLOSED, _access)
+    return Rule.of(general, opened, _oneway(tags, direction), _limits(tags, suffixes))
+
+
+def node_rule(tags: Tags) -> Rule:
+    """Return the rule for passing a node."""
+    limits = _limits(tags, ("",))
+    if "barrier" not in tags:
+        return Rule.of(limits)
+    blocks = not set(PASSABLE_BARRIERS).issuperset(listed(tags["barrier"]))
+    keys = ACCESS_KEYS
+    if matches(tags, _BLOCKING):
+        blocks, keys = True, ()
+    elif blocks and _access(tags.get("access", "")) == Access.OPEN:
+        keys = MOTOR_KEYS  # "anyone may pass" does not take a bollard out of a car's way
+    return Rule.of(read_clause(tags, keys, Access.CLOSED if blocks else Access.OPEN, _access), limits)
+
+
+def matches(tags: Tags, table: dict[str, tuple[str, ...]]) -> bool:
+    """Return whether any of the table's keys has one of its values."""
+    return any(tags.get(key) in values for key, values in table.items())
+
+
+def listed(value: str) -> list[str]:
+    """Return the parts of a value such as `no;destination`."""
+    return [part.strip() for part in value.lower().split(";")]
+
+
+def _keys(keys: Iterable[str], suffixes: Iterable[str]) -> list[str]:
+    return [key + suffix for key in keys for suffix in suffixes]
+
+
+def _conditional(tags: Tags, key: str) -> Iterable[tuple[str, str]]:
+    text = tags.get(key + ":conditional")
+    return conditions.split(text) if text else ()
+
+
+def _access(value: str) -> Access | None:
+    return min((_ACCESS[part] for part in listed(value) if part in _ACCESS), default=None)
+
+
+def read_clause(
+    tags: Tags, keys: Iterable[str], default: Access, read: Callable[[str], Access | None]
+) -> Clause:
+    """Read a family of keys. Each overrules all before it; its conditional form overrules it."""
+    cases: tuple[Case, ...] = ()
+    for key in keys:
+        if key in tags and (access := read(tags[key])) is not None:
+            default, cases = access, ()
+        for value, condition in _conditional(tags, key):
+            if (access := read(value)) is not None:
+                cases += conditions.cases(access, condition, default)
+    return Clause(default, cases)
+
+
+def _oneway(tags: Tags, direction: str) -> Clause:
+    def read(value: str) -> Access | None:
+        known = [_ONEWAY[part] for part in listed(value) if part in _ONEWAY]
+        if not known:
+            return None
+        return Access.OPEN if all(direction in each for each in known) else Access.CLOSED
+
+    wrong_way = direction == "backward" and matches(tags, _ONEWAY_UNLESS_TAGGED)
+    return read_clause(tags, ONEWAY_KEYS, Access.CLOSED if wrong_way else Access.OPEN, read)
+
+
+def _limits(tags: Tags, suffixes: Iterable[str]) -> Clause:
+    """Limits only ever add up: no exception relaxes one."""
+    cases: list[Case] = []
+    signed = [limit for key in tags for limit in _LIMITS if key.startswith(limit)]
+    for limit in sorted(set(signed)):
+        field, read = _LIMITS[limit]
+        for key in _keys([limit], suffixes):
+            always = tags.get(key, "").replace("below_default", _UNSIGNED_LOW_HEIGHT)
+            values = [(value, [Case(Access.CLOSED)]) for value in always.split(";") if value]
+            for value, condition in _conditional(tags, key):
+                values.append((value, [*conditions.cases(Access.CLOSED, condition, Access.OPEN)]))
+            for value, whens in values:
+                if most := read(value):
+                    size = Size(field, ">", most)
+                    cases += [Case(Access.CLOSED, w.hours, (*w.sizes, size)) for w in whens]
+    return Clause(Access.OPEN, tuple(cases))

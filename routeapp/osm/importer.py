@@ -1,0 +1,128 @@
+"""From map files to a road network."""
+
+import itertools
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Ints, locate
+from routeapp.errors import MapError
+from routeapp.geo import Box
+from routeapp.osm import ferries, junctions, restrictions, scenery
+from routeapp.osm.bans import apply_bans
+from routeapp.osm.ferries import Crossing
+from routeapp.osm.layout import Layout, lay_out
+from routeapp.osm.opl import Tags
+from routeapp.osm.ramps import ramp_hops
+from routeapp.osm.reader import Extract, read
+from routeapp.osm.rulebook import RuleBook
+from routeapp.osm.scenery import Scenery
+from routeapp.osm.segments import Catalogue, Road, describe_segments, direct_edges
+from routeapp.osm.source import Source, Wanted
+from routeapp.osm.ways import FERRY_ROUTES, HIGHWAYS, road_kind
+from routeapp.progress import Progress, between
+from routeapp.roads import attributes
+from routeapp.roads.grid import index_segments
+from routeapp.roads.network import Facts, RoadClass, Roads
+
+_WANTED = Wanted(
+    nodes=junctions.NODE_TAGS,
+    ways={"highway": HIGHWAYS, "route": FERRY_ROUTES, **scenery.WAY_TAGS},
+    relations={"type": restrictions.TYPES, "route": FERRY_ROUTES, **scenery.AREAS},
+)
+
+
+class _Meaning(NamedTuple):
+    road: Road | None
+    scenery: Scenery = Scenery.NONE
+    crossing_s: float | None = None
+
+
+def import_roads(
+    source: Source, scratch: Path, check_room: Callable[[int], None], progress: Progress
+) -> Roads:
+    """Read a map's roads. `check_room` is told the number of segments before the heavy work."""
+    extract = read(source, _WANTED, _interpret, scratch, between(progress, 0, 0.45))
+    progress("Laying out the roads", 0.45)
+    meanings = [meaning or _Meaning(None) for meaning in extract.meanings]
+    crossings = _ferry_crossings(extract, meanings)
+    is_road = np.array([meaning.road is not None for meaning in meanings])
+    ways = extract.ways.take(is_road[extract.ways.meaning])
+    if len(ways.pieces()) == 0:
+        where = " in that area" if source.crop else ""
+        raise MapError(f"{source} has no roads for cars{where}.")
+    layout = lay_out(ways, np.fromiter(extract.nodes, np.int64, len(extract.nodes)))
+    check_room(len(layout.way))
+
+    progress("Looking at the scenery", 0.55)
+    view = np.array([meaning.scenery for meaning in meanings], np.int8)[extract.ways.meaning]
+    with ThreadPoolExecutor(1) as other_core:
+        grid = other_core.submit(index_segments, layout.points, layout.first_point, layout.last_point)
+        scenic = scenery.scenic_shares(
+            extract.ways, view, extract.relations, layout.points, layout.pieces
+        )
+        progress("Timing the roads", 0.65)
+        catalogue = Catalogue([meaning.road for meaning in meanings], ways.meaning[layout.way])
+        segments, book = describe_segments(layout, ways.id, catalogue, scenic), RuleBook()
+        edges = direct_edges(layout, segments, catalogue, crossings, book)
+
+    progress("Finding the legal turns", 0.75)
+    signs = restrictions.Restrictions(extract.relations, set(extract.member_tags), segments, edges)
+    turns = junctions.find_turns(layout, segments, edges, extract.nodes, signs.signed_u_turns(), book)
+    progress("Finding the legal turns", 0.9)
+    bans = itertools.chain(signs.bans(turns), ramp_hops(segments, edges, turns))
+    edges, turns = apply_bans(edges, turns, bans, layout.junction_place, book)
+
+    coast = extract.ways.take(view == Scenery.COAST)
+    road_km = float(segments.length_m.sum(where=segments.road_class != RoadClass.FERRY)) / 1000
+    box = _box(layout, segments.road_class)
+    return Roads(
+        points=layout.points,
+        segments=segments,
+        edges=edges,
+        turns=turns,
+        amounts=attributes.measure(segments),
+        grid=grid.result(),
+        texts=catalogue.texts,
+        coast=coast.place[coast.pieces()[:, None] + np.arange(2)],
+        rules=tuple(book.rules),
+        facts=Facts(box, len(layout.junction_id), road_km, signs.count, signs.broken),
+    )
+
+
+def _interpret(tags: Tags) -> _Meaning | None:
+    if kind := road_kind(tags):
+        road = Road(kind, tags.get("name", ""), tags.get("ref", ""))
+        if kind.road_class == RoadClass.FERRY:
+            return _Meaning(road, crossing_s=ferries.duration_s(tags.get("duration", "")))
+        return _Meaning(road)
+    view = scenery.scenery_of(tags)
+    return _Meaning(None, view) if view else None
+
+
+def _ferry_crossings(extract: Extract[_Meaning], meanings: list[_Meaning]) -> list[Crossing]:
+    """Make roads of the ways in ferry relations. Return all timed crossings, a way's own last."""
+    ways = extract.ways
+    timed = np.array([meaning.crossing_s is not None for meaning in meanings])[ways.meaning]
+    own = [
+        Crossing({way: meaning.road.kind}, meaning.road.name, meaning.crossing_s)
+        for way, number in zip(ways.id[timed].tolist(), ways.meaning[timed], strict=True)
+        if (meaning := meanings[number]).road
+    ]
+    related = list(ferries.crossings(extract.relations, extract.member_tags))
+    for crossing in related:
+        indexes, found = locate(ways.id, np.array(list(crossing.kinds)))
+        for index, kind in itertools.compress(zip(indexes, crossing.kinds.values(), strict=True), found):
+            ways.meaning[index] = len(meanings)
+            meanings.append(_Meaning(Road(kind, crossing.name, "")))
+    return related + own
+
+
+def _box(layout: Layout, road_class: Ints) -> Box:
+    """Return the box around the roads, leaving out ferries, which can run far off the map."""
+    on_land = layout.ends[road_class != RoadClass.FERRY].ravel()
+    lat, lon = (layout.junction_place[on_land] if len(on_land) else layout.junction_place).T
+    return Box(float(lat.min()), float(lon.min()), float(lat.max()), float(lon.max()))

@@ -1,0 +1,54 @@
+"""Finding where a motorway could be left and joined again at the same exit."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from routeapp.osm.restrictions import Ban, Path
+from routeapp.roads.network import Edges, RoadClass, Segments, Trait, Turns
+from routeapp.roads.rules import Access, Clause
+
+_EXIT_LENGTH_M = 3000
+_OFF_THE_RAMPS_M = 300  # enough to cross a dual carriageway or go half round a roundabout
+_MOST_EDGES = 16
+
+# Not closed outright, for the carriageway itself may be, to a tall vehicle for one.
+_LAST_RESORT = Clause(Access.LOCAL)
+
+
+def ramp_hops(segments: Segments, edges: Edges, turns: Turns) -> Iterator[Ban]:
+    """Yield a ban on each way down an exit ramp and straight back up."""
+    road_class, length_m = segments.road_class[edges.segment], segments.length_m[edges.segment]
+    is_ramp = segments.have(Trait.LINK)[edges.segment]
+    is_carriageway = (road_class == RoadClass.MOTORWAY) & ~is_ramp
+
+    def onward(edge: int) -> list[int]:
+        first, end = turns.first_of_edge[edge : edge + 2]
+        return list(turns.to_edge[first:end].tolist())
+
+    def carriageway_ahead(edge: int) -> set[int]:
+        ahead, frontier = set[int](), [(edge, 0.0)]
+        for here, driven_m in frontier:
+            for following in onward(here) if driven_m < _EXIT_LENGTH_M else ():
+                if is_carriageway[following] and following not in ahead:
+                    ahead.add(following)
+                    frontier.append((following, driven_m + length_m[following]))
+        return ahead
+
+    def hops(path: Path, ahead: set[int], driven_m: float, off_ramps_m: float) -> Iterator[Path]:
+        if driven_m > _EXIT_LENGTH_M or off_ramps_m > _OFF_THE_RAMPS_M or len(path) > _MOST_EDGES:
+            return
+        for edge in onward(path[-1]):
+            if edge in ahead:
+                yield (*path, edge)
+            elif not is_carriageway[edge] and road_class[edge] < RoadClass.RESIDENTIAL:
+                if edge not in path and edges.segment[edge] != edges.segment[path[-1]]:
+                    off_m = off_ramps_m + (0 if is_ramp[edge] else length_m[edge])
+                    yield from hops((*path, edge), ahead, driven_m + length_m[edge], off_m)
+
+    from_edge = turns.from_edge()
+    for turn in np.flatnonzero(is_carriageway[from_edge] & is_ramp[turns.to_edge]):
+        edge, ramp = int(from_edge[turn]), int(turns.to_edge[turn])
+        if ahead := carriageway_ahead(edge):
+            for path in hops((edge, ramp), ahead, float(length_m[ramp]), 0):
+                yield Ban(path, _LAST_RESORT, is_law=False)

@@ -1,0 +1,47 @@
+"""Numbering a map's rules, each distinct one once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats, Ints
+from routeapp.roads.regions import region_at
+from routeapp.roads.rules import Clause, Rule
+
+
+class RuleBook:
+    """The rules met so far. Number 0 is the rule that allows everything."""
+
+    def __init__(self) -> None:
+        self.rules = [Rule()]
+        self._numbers = {Rule(): 0}
+
+    def number(self, rule: Rule, place: Floats) -> int:
+        """Return the number of a rule as it holds at a place."""
+        if any(rule.hours()):
+            rule = rule._replace(region=region_at(*place.tolist()))
+        if rule not in self._numbers:
+            self._numbers[rule] = len(self.rules)
+            self.rules.append(rule)
+        return self._numbers[rule]
+
+    def numbers(self, rules: Sequence[Rule], which: Ints, places: Floats) -> Ints:
+        """Return the number of `rules[which[i]]` at `places[i]`, for each i."""
+        timed = np.array([any(rule.hours()) for rule in rules], np.bool_)
+        anywhere = [0 if t else self.number(r, places[0]) for r, t in zip(rules, timed, strict=True)]
+        numbers = np.array(anywhere, np.int32)[which]
+        for i in np.flatnonzero(timed[which]):
+            numbers[i] = self.number(rules[which[i]], places[i])
+        return numbers
+
+    def stricter(self, number: int, clauses: Sequence[Clause], place: Floats) -> int:
+        """Return the number of a rule with further clauses."""
+        return self.number(Rule.of(*self.rules[number].clauses, *clauses), place)
+
+    def at_best(self) -> Ints:
+        """Return the most open `Access` of each rule."""
+        return np.array([rule.at_best() for rule in self.rules], np.int8)
+
+    def timed(self) -> Bools:
+        """Return which rules depend on the time."""
+        return np.array([rule.region is not None for rule in self.rules])

@@ -1,0 +1,114 @@
+"""Map files: their formats, and running the program that reads them."""
+
+import contextlib
+import json
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Generator, Mapping, Sequence
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from routeapp.errors import MapError
+from routeapp.geo import Box
+
+_FORMATS = {".pbf": "pbf", ".osm": "osm", ".xml": "osm", ".gz": "osm.gz", ".bz2": "osm.bz2"}
+_CHUNK_BYTES = 1 << 20
+_UNREADABLE = 3  # as in extract.py, which is not imported because it loads libosmium
+
+
+class Source(NamedTuple):
+    """The files that make up a map, and the area wanted from them."""
+
+    files: tuple[Path, ...]
+    crop: Box | None = None
+
+    def __str__(self) -> str:
+        return " and ".join(file.name for file in self.files)
+
+
+class Wanted(NamedTuple):
+    """The objects to read, by key and values. No values means any value."""
+
+    nodes: Mapping[str, Sequence[str]]
+    ways: Mapping[str, Sequence[str]]
+    relations: Mapping[str, Sequence[str]]  # their member ways are read too
+
+
+def checked_format(file: Path) -> str:
+    """Return the format of a map file, or raise if it plainly is not one."""
+    if not file.is_file():
+        raise MapError(f"{file} is a folder, not a file." if file.is_dir() else f"{file} does not exist.")
+    if file.suffix.lower() not in _FORMATS:
+        raise MapError(
+            f"{file.name} is not an OpenStreetMap file: "
+            "those end in .osm.pbf, .osm, .osm.gz or .osm.bz2."
+        )
+    if file.stat().st_size == 0:
+        raise MapError(f"{file.name} is empty. Download it again.")
+    return _FORMATS[file.suffix.lower()]
+
+
+def opl_lines(
+    files: Sequence[Path], wanted: Wanted | None, scratch: Path
+) -> Generator[list[bytes], None, None]:
+    """Yield batches of OPL lines: what is `wanted` or, for None, the nodes with negative ids.
+
+    A batch is empty when the reader has been busy for a while, so the caller can report or stop.
+    """
+    with (
+        tempfile.TemporaryDirectory(".unfinished", dir=scratch) as folder,
+        tempfile.TemporaryFile(dir=folder) as log,
+    ):
+        request = {
+            "files": [[str(file.absolute()), checked_format(file)] for file in files],
+            "wanted": wanted and wanted._asdict(),
+            "index": "sparse_file_array,index",  # on disk, so that a continent can be cropped
+        }
+        program = [sys.executable, "-P", Path(__file__).with_name("extract.py"), json.dumps(request)]
+        with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=log, cwd=folder) as reader:
+            assert reader.stdout
+            batches: queue.Queue[list[bytes] | None] = queue.Queue(32)
+            pump = threading.Thread(target=_pump, args=(reader.stdout, batches), daemon=True)
+            pump.start()
+            try:
+                yield from _until_end(batches)
+                reader.wait()
+            finally:
+                reader.kill()
+                while pump.is_alive():
+                    with contextlib.suppress(queue.Empty):
+                        batches.get(timeout=0.005)
+        if reader.returncode:
+            log.seek(0)
+            raise _failure(files, reader.returncode, log.read().decode(errors="replace"))
+
+
+def _pump(pipe: IO[bytes], batches: queue.Queue[list[bytes] | None]) -> None:
+    while chunk := pipe.read(_CHUNK_BYTES) + pipe.readline():
+        batches.put(chunk.split(b"\n")[:-1])  # a reader that died may leave half a line
+    batches.put(None)
+
+
+def _until_end(batches: queue.Queue[list[bytes] | None]) -> Generator[list[bytes], None, None]:
+    while True:
+        try:
+            batch = batches.get(timeout=0.1)
+        except queue.Empty:
+            batch = []
+        if batch is None:
+            return
+        yield batch
+
+
+def _failure(files: Sequence[Path], status: int, log: str) -> MapError:
+    last_line = log.strip().rpartition("\n")[2]
+    if status != _UNREADABLE:
+        return MapError(f"Reading {files[0].name} stopped: {last_line or f'status {status}'}.")
+    number, reason = json.loads(last_line)
+    return MapError(
+        f"{files[number].name} is cut short, damaged or not an OpenStreetMap file "
+        f"({' '.join(reason.split())}). Download it again."
+    )

@@ -1,0 +1,95 @@
+"""What kind of road a way is."""
+
+import functools
+from typing import NamedTuple
+
+from routeapp.osm import access, speeds
+from routeapp.osm.opl import Tags
+from routeapp.roads.network import RoadClass, Trait
+from routeapp.roads.rules import Access, Rule
+
+_CLASSES = {
+    **{each.name.lower(): each for each in RoadClass if each != RoadClass.FERRY},
+    **{f"{each.name.lower()}_link": each for each in RoadClass if each <= RoadClass.TERTIARY},
+    "road": RoadClass.RESIDENTIAL,
+}
+_ONLY_IF_OPENED = ("pedestrian", "footway", "path", "cycleway", "bridleway", "busway")
+HIGHWAYS = (*_CLASSES, *_ONLY_IF_OPENED)
+FERRY_ROUTES = ("ferry", "shuttle_train")
+
+_NOT_FOR_CARS = {"service": ("emergency_access", "bus", "busway")}
+_CLOSED = {
+    "area": ("yes",),
+    "construction": ("yes",),
+    "disused": ("yes",),
+    "impassable": ("yes",),
+    "smoothness": ("impassable",),
+    "status": ("impassable",),
+}
+_UNPAVED = (
+    *("unpaved", "compacted", "fine_gravel", "gravel", "pebblestone", "rock", "shells", "ground"),
+    *("dirt", "earth", "grass", "grass_paver", "mud", "sand", "woodchips", "snow", "ice", "salt"),
+)
+_TRAITS: dict[Trait, dict[str, tuple[str, ...]]] = {
+    Trait.LINK: {"highway": tuple(name for name in _CLASSES if name.endswith("_link"))},
+    Trait.ROUNDABOUT: {"junction": ("roundabout", "circular")},
+    Trait.TUNNEL: {"tunnel": ("yes", "avalanche_protector", "passage")},
+    Trait.BRIDGE: {"bridge": ("yes", "viaduct", "movable", "cantilever", "trestle")},
+    Trait.NO_STOPPING: {"highway": ("motorway", "motorway_link"), "motorroad": ("yes",)},
+}
+_TOLL_KEYS = ("toll:motorcar", "toll:motor_vehicle", "toll")
+
+# Every key that decides a road's kind starts with one of these.
+_DECIDING = (
+    *access.ACCESS_KEYS,
+    *("oneway", "max", "source:maxspeed", "route", "ferry", "toll", "surface", "tracktype"),
+    *(key for table in (_NOT_FOR_CARS, _CLOSED, *_TRAITS.values()) for key in table),
+)
+
+
+class RoadKind(NamedTuple):
+    """All that a way's tags say about driving it. Pairs are forward, then backward."""
+
+    road_class: RoadClass
+    traits: Trait
+    rules: tuple[Rule, Rule]
+    limits_kmh: tuple[float, float]
+    ceiling_kmh: float
+
+
+def road_kind(tags: Tags) -> RoadKind | None:
+    """Return what kind of road a way is, or None if no car may ever use it."""
+    return _road_kind(frozenset(tag for tag in tags.items() if tag[0].startswith(_DECIDING)))
+
+
+@functools.lru_cache(1 << 14)
+def _road_kind(deciding: frozenset[tuple[str, str]]) -> RoadKind | None:
+    tags = dict(deciding)
+    highway = tags.get("highway", "")
+    if highway in _CLASSES:
+        road_class, for_cars = _CLASSES[highway], not access.matches(tags, _NOT_FOR_CARS)
+    elif tags.get("route") in FERRY_ROUTES:
+        road_class = RoadClass.FERRY
+        for_cars = tags.get("ferry") in _CLASSES or tags["route"] == "shuttle_train"
+    elif highway in _ONLY_IF_OPENED:
+        road_class, for_cars = RoadClass.SERVICE, False
+    else:
+        return None
+    forward = access.way_rule(tags, "forward", for_cars=for_cars)
+    backward = access.way_rule(tags, "backward", for_cars=for_cars)
+    if access.matches(tags, _CLOSED) or forward.at_best() == backward.at_best() == Access.CLOSED:
+        return None
+    limits = speeds.limit_kmh(tags, "forward"), speeds.limit_kmh(tags, "backward")
+    return RoadKind(road_class, _traits(tags), (forward, backward), limits, speeds.ceiling_kmh(tags))
+
+
+def _traits(tags: Tags) -> Trait:
+    traits = Trait(sum(trait for trait, table in _TRAITS.items() if access.matches(tags, table)))
+    if next((tags[key] for key in _TOLL_KEYS if key in tags), "no") != "no":
+        traits |= Trait.TOLL
+    if "surface" in tags:
+        unpaved = any(part.strip() in _UNPAVED for part in tags["surface"].lower().split(";"))
+    else:
+        assumed = "grade3" if tags.get("highway") == "track" else "grade1"
+        unpaved = tags.get("tracktype", assumed) != "grade1"
+    return traits | Trait.UNPAVED if unpaved else traits

@@ -1,0 +1,99 @@
+"""The table of attributes: everything that a route is judged by.
+
+Each is a sum over segments and turns, so a search on their weighted sum is exact.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats
+from routeapp.errors import InputError
+from routeapp.roads.network import Amounts, Move, RoadClass, Segments, Trait
+
+LARGEST_WEIGHT = 1e6
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One measure of a route. Its weights are in seconds per unit."""
+
+    name: str
+    label: str
+    unit: str
+    default: float  # the weight before anything is learned
+    scale: float  # the weight of a driver who clearly minds it
+    least: float = 0.0  # a learned weight below this would buy pointless detours
+    on_segments: Callable[[Segments], Floats] | None = None
+    on_move: Move | None = None
+
+
+def _km_where(applies: Callable[[Segments], Bools]) -> Callable[[Segments], Floats]:
+    return lambda segments: segments.length_m * applies(segments) / 1000
+
+
+def _km_of(*classes: RoadClass) -> Callable[[Segments], Floats]:
+    return _km_where(lambda segments: np.isin(segments.road_class, classes))
+
+
+def _km_with(trait: Trait) -> Callable[[Segments], Floats]:
+    return _km_where(lambda segments: segments.have(trait))
+
+
+_MINOR = (RoadClass.RESIDENTIAL, RoadClass.LIVING_STREET, RoadClass.SERVICE, RoadClass.TRACK)
+
+# fmt: off
+ATTRIBUTES = (
+    # Time comes first. It is measured when pricing, for it depends on the vehicle.
+    Attribute("time_s", "Time", "second", 1, 1, least=1),
+    Attribute("distance_km", "Distance", "km", 10, 60, on_segments=lambda s: s.length_m / 1000),
+    Attribute("turns", "Turns", "turn", 4, 20, on_move=Move.TURN),
+    Attribute("cross_traffic_turns", "Turns across traffic", "turn", 3, 20,
+              on_move=Move.CROSS_TRAFFIC),
+    Attribute("junctions", "Junctions", "junction", 0, 3, on_move=Move.JUNCTION),
+    Attribute("signals", "Traffic lights", "light", 3, 20, least=-5, on_move=Move.SIGNAL),
+    Attribute("motorway_km", "Motorways", "km", 0, 40, least=-15,
+              on_segments=_km_of(RoadClass.MOTORWAY)),
+    Attribute("minor_road_km", "Minor roads", "km", 20, 60, least=-30, on_segments=_km_of(*_MINOR)),
+    Attribute("toll_km", "Toll roads", "km", 15, 60, on_segments=_km_with(Trait.TOLL)),
+    Attribute("scenic_km", "Scenery", "km", 0, 20, least=-25,
+              on_segments=lambda s: s.scenic_m / 1000),
+    Attribute("ferry_km", "Ferries", "km", 30, 60, on_segments=_km_of(RoadClass.FERRY)),
+    Attribute("unpaved_km", "Unpaved roads", "km", 180, 120, on_segments=_km_with(Trait.UNPAVED)),
+)
+# fmt: on
+
+NAMES = tuple(attribute.name for attribute in ATTRIBUTES)
+TIME = NAMES.index("time_s")
+DEFAULT_WEIGHTS = tuple(float(attribute.default) for attribute in ATTRIBUTES)
+
+
+def measure(segments: Segments) -> Amounts:
+    """Return every attribute of every segment, and of every kind of turn."""
+    moves = np.arange(1 << len(Move))
+    of_segment = np.zeros((len(segments.length_m), len(ATTRIBUTES)), np.float32)
+    of_moves = np.zeros((len(moves), len(ATTRIBUTES)), np.float32)
+    for column, attribute in enumerate(ATTRIBUTES):
+        if attribute.on_segments:
+            of_segment[:, column] = attribute.on_segments(segments)
+        if attribute.on_move:
+            of_moves[:, column] = (moves & attribute.on_move) != 0
+    return Amounts(of_segment, of_moves)
+
+
+def checked_weights(weights: Mapping[str, float]) -> tuple[float, ...]:
+    """Return named weights in the table's order. Those left out are 0."""
+    if not isinstance(weights, Mapping):
+        raise InputError("Weights are a mapping, such as {'time_s': 1, 'turns': 30}.")
+    for name, weight in weights.items():
+        if name not in NAMES:
+            raise InputError(f"There is no attribute {name!r}. There are {', '.join(NAMES)}.")
+        if not isinstance(weight, Real) or math.isnan(weight) or abs(weight) > LARGEST_WEIGHT:
+            raise InputError(
+                f"The weight of {name} must be a number of at most "
+                f"{LARGEST_WEIGHT:,.0f} either way, not {weight!r}."
+            )
+    return tuple(float(weights.get(name, 0)) for name in NAMES)

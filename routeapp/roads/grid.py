@@ -1,0 +1,36 @@
+"""The spatial index of segments: a grid of cells, of which only the occupied are stored."""
+
+import numpy as np
+
+from routeapp.arrays import Floats, Ints, differs_from_previous, spread
+from routeapp.geo import samples_along
+from routeapp.roads.network import Grid
+
+CELL_DEGREES = 0.001
+CELLS_PER_ROW = 1 << 20
+SLACK_DEGREES = CELL_DEGREES / 4  # how far a segment can stray from the cells that list it
+
+
+def index_segments(points: Floats, first_point: Ints, last_point: Ints) -> Grid:
+    """Return the grid of these segments."""
+    segment, pieces = spread(first_point, last_point - first_point)
+    piece, places = samples_along(points, pieces, 2 * SLACK_DEGREES)
+    cell, segment = _cells(places), segment[piece]
+    fresh = differs_from_previous(cell) | differs_from_previous(segment)
+    cell, segment = cell[fresh], segment[fresh]
+    order = np.argsort(cell)
+    return Grid(cell[order], segment[order])
+
+
+def segments_between(grid: Grid, south_west: Floats, north_east: Floats) -> Ints:
+    """Return every segment that enters a box, and some that pass close by."""
+    low, high = _cells(np.array([south_west - SLACK_DEGREES, north_east + SLACK_DEGREES]))
+    row_starts = np.arange(low, high + 1, CELLS_PER_ROW)
+    first = np.searchsorted(grid.cell, row_starts)
+    last = np.searchsorted(grid.cell, row_starts + (high - low) % CELLS_PER_ROW, "right")
+    return np.unique(grid.segment[spread(first, last - first)[1]])
+
+
+def _cells(places: Floats) -> Ints:
+    row = ((places[:, 0] + 90) / CELL_DEGREES).astype(np.int64)
+    return row * CELLS_PER_ROW + ((places[:, 1] + 360) / CELL_DEGREES).astype(np.int64)

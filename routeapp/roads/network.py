@@ -1,0 +1,181 @@
+"""The road network.
+
+A *segment* is a physical stretch of one OSM way between two junctions. An *edge* is a segment
+driven in one direction. A *turn* leads from one edge to the next; routes are searched over turns.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats, Ints, run_starts
+from routeapp.geo import Box
+from routeapp.roads.rules import Rule
+
+
+class RoadClass(IntEnum):
+    """How important a road is; the lower, the more."""
+
+    MOTORWAY = 0
+    TRUNK = 1
+    PRIMARY = 2
+    SECONDARY = 3
+    TERTIARY = 4
+    UNCLASSIFIED = 5
+    RESIDENTIAL = 6
+    LIVING_STREET = 7
+    SERVICE = 8
+    TRACK = 9
+    FERRY = 10
+
+
+class Trait(IntFlag):
+    """What else is true of a segment."""
+
+    LINK = 1
+    ROUNDABOUT = 2
+    TOLL = 4
+    UNPAVED = 8
+    TUNNEL = 16
+    BRIDGE = 32
+    NO_STOPPING = 64
+    DEAD_END = 128  # no circuit runs through it, so whoever drives in must turn round
+
+
+class Move(IntFlag):
+    """What a driver does or meets at a turn."""
+
+    JUNCTION = 1
+    TURN = 2
+    CROSS_TRAFFIC = 4
+    SIGNAL = 8
+    U_TURN = 16
+
+
+class Segments(NamedTuple):
+    """Physical stretches of road. The OSM ids identify one across maps."""
+
+    first_point: Ints
+    last_point: Ints
+    ends: Ints  # the junctions at the first and the last point
+    length_m: Floats
+    scenic_m: Floats
+    road_class: Ints
+    traits: Ints
+    name: Ints  # in Roads.texts
+    ref: Ints  # the road's number, in Roads.texts
+    osm_way: Ints
+    osm_nodes: Ints  # at the first and the last point
+
+    def have(self, trait: Trait) -> Bools:
+        """Return which segments have any of these traits."""
+        return (self.traits & int(trait)).astype(np.bool_)
+
+
+class Edges(NamedTuple):
+    """Segments with a direction, sorted by segment."""
+
+    first_of_segment: Ints
+    segment: Ints
+    backward: Bools  # from the segment's last point to its first
+    is_copy: Bools  # stands for the same road part-way through a restriction over several ways
+    after_stop: Ints  # the edge that a trip goes on from after a stop on this one
+    head: Ints  # the junction reached
+    time_s: Floats
+    rule: Ints  # in Roads.rules
+
+
+class Turns(NamedTuple):
+    """The legal moves from edge to edge, sorted by the edge they leave."""
+
+    first_of_edge: Ints
+    to_edge: Ints
+    moves: Ints
+    time_s: Floats
+    rule: Ints  # in Roads.rules
+
+    def from_edge(self) -> Ints:
+        """Return the edge that each turn leaves."""
+        counts = np.diff(self.first_of_edge)
+        return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+
+
+class Amounts(NamedTuple):
+    """How much of each attribute, in the order of their table, is met on the way."""
+
+    of_segment: Floats
+    of_moves: Floats  # indexed by Turns.moves
+
+
+class Grid(NamedTuple):
+    """Which segments pass through which cell, sorted by cell."""
+
+    cell: Ints
+    segment: Ints
+
+
+class Texts(NamedTuple):
+    """Strings stored end to end."""
+
+    first_byte: Ints
+    utf8: Ints
+
+    @classmethod
+    def of(cls, strings: list[str]) -> "Texts":
+        """Pack the strings."""
+        encoded = [string.encode() for string in strings]
+        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(run_starts(lengths), np.frombuffer(b"".join(encoded), np.uint8))
+
+    def at(self, number: int) -> str:
+        """Return one string."""
+        return self.utf8[self.first_byte[number] : self.first_byte[number + 1]].tobytes().decode()
+
+
+class Facts(NamedTuple):
+    """What is known of a map as a whole."""
+
+    box: Box  # east is over 180 where the map spans that meridian
+    junctions: int
+    road_km: float
+    restrictions: int
+    broken_restrictions: int
+
+    @property
+    def centre_lon(self) -> float:
+        """The longitude around which the map's own are continuous."""
+        return (self.box.west + self.box.east) / 2
+
+
+@dataclass(frozen=True)
+class Roads:
+    """Everything that routing knows of a map, apart from any driver."""
+
+    points: Floats  # lat, lon of every road's nodes; longitude runs on past 180 where it must
+    segments: Segments
+    edges: Edges
+    turns: Turns
+    amounts: Amounts
+    grid: Grid
+    texts: Texts
+    coast: Floats  # straight pieces of coastline, n x 2 x 2
+    rules: tuple[Rule, ...]
+    facts: Facts
+
+    def line_of(self, segment: int) -> Floats:
+        """Return a segment's points, first to last."""
+        first, last = self.segments.first_point[segment], self.segments.last_point[segment]
+        return self.points[first : last + 1]
+
+    def edges_of(self, segment: int) -> range:
+        """Return a segment's edges, copies included."""
+        return range(*self.edges.first_of_segment[segment : segment + 2])
+
+    def label_of(self, segment: int) -> str:
+        """Return what a driver calls a segment: its number on a big road, else its name."""
+        name = self.texts.at(self.segments.name[segment])
+        ref = self.texts.at(self.segments.ref[segment]).split(";")[0]
+        is_big = self.segments.road_class[segment] <= RoadClass.PRIMARY
+        return (ref or name) if is_big else (name or ref)

@@ -1,0 +1,84 @@
+"""Who may use a road or a turn, and when."""
+
+import operator
+from collections.abc import Container, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from routeapp.roads.regions import Region
+from routeapp.roads.vehicle import Vehicle
+
+COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+
+
+class Access(IntEnum):
+    """From the most open to the least. The middle two serve a stop but are never a short cut."""
+
+    OPEN = 0
+    LOCAL = 1
+    PRIVATE = 2
+    CLOSED = 3
+
+
+class Size(NamedTuple):
+    """A test of the vehicle, such as `weight_t > 7.5`."""
+
+    field: str
+    comparison: str
+    value: float
+
+
+class Case(NamedTuple):
+    """The access that holds in all of these hours for a vehicle of all these sizes."""
+
+    access: Access
+    hours: tuple[str, ...] = ()  # in the syntax of OSM's opening_hours
+    sizes: tuple[Size, ...] = ()
+
+
+class Clause(NamedTuple):
+    """One family of tags, such as access or one-way. The last case that applies decides."""
+
+    default: Access
+    cases: tuple[Case, ...] = ()
+
+
+class Rule(NamedTuple):
+    """All that governs an edge or a turn. The strictest clause decides."""
+
+    clauses: tuple[Clause, ...] = ()
+    region: Region | None = None  # whose clock and holidays the hours follow
+
+    @classmethod
+    def of(cls, *clauses: Clause) -> "Rule":
+        """Return the rule of these clauses, without those that say nothing."""
+        return cls(tuple(c for c in dict.fromkeys(clauses) if c.default or c.cases))
+
+    def hours(self) -> Iterator[str]:
+        """Yield every span of hours that the rule depends on."""
+        return (hours for clause in self.clauses for case in clause.cases for hours in case.hours)
+
+    def at_best(self) -> Access:
+        """Return the most open that the rule can be, for any vehicle at any time."""
+        each = (min((c.default, *(case.access for case in c.cases))) for c in self.clauses)
+        return max(each, default=Access.OPEN)
+
+    def access(self, vehicle: Vehicle, now: Container[tuple[str, Region | None]]) -> Access:
+        """Return the access for a vehicle, given the hours that hold `now`."""
+        strictest = Access.OPEN
+        for clause in self.clauses:
+            access = clause.default
+            for case in clause.cases:
+                if all((hours, self.region) in now for hours in case.hours) and all(
+                    COMPARISONS[comparison](getattr(vehicle, field), value)
+                    for field, comparison, value in case.sizes
+                ):
+                    access = case.access
+            strictest = max(strictest, access)
+        return strictest

@@ -1,0 +1,260 @@
+"""Choosing alternatives that are real choices.
+
+Each is the cheapest path through some via node. The most promising is tried first, and must pass
+the tests of Abraham, Delling, Goldberg and Werneck (2013), the cheapest test first: it is new
+enough, it is locally optimal, it has no loop, and it is not too slow.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats, Ints
+from routeapp.kernel import kernel, step
+from routeapp.roads.attributes import NAMES, TIME
+from routeapp.roads.network import Move, Roads
+from routeapp.routing.hierarchy import NONE, Hierarchy
+from routeapp.routing.metric import Metric
+from routeapp.routing.paths import COST, MOST_PATHS, Ends, Network, Paths, record, share_driven
+from routeapp.routing.sweep import FROM_START, TO_END, Hops, Sweep, begin, climb
+from routeapp.routing.vias import Vias, forget, trace, visit_line
+
+
+class Limits(NamedTuple):
+    """What makes a route a choice."""
+
+    shared: float  # the most of its length that it has in common with another
+    stretch: float  # the most that it takes, over the quickest...
+    extra_s: float  # ...or this much longer, whichever is more
+    optimal: float  # every stretch of it up to this share of its detour is a cheapest path
+
+
+# Sharing stays a little under three quarters, for roads that run side by side look like one.
+STRICT = Limits(shared=0.73, stretch=1.4, extra_s=300.0, optimal=0.15)
+LOOSE = Limits(shared=0.92, stretch=1.8, extra_s=600.0, optimal=0.08)
+
+_DISTANCE = NAMES.index("distance_km")
+_U_TURN = int(Move.U_TURN)
+_WORTH_OF_NOVELTY = 0.35  # the cost that a driver would pay for each second on a new road
+_COST_OVER_TIME_LIMIT = 1.25  # costs only bound the search; the limit itself is on time
+_PROBE_LEVELS = 3  # lines are visited at halves, then quarters, then eighths of each path
+
+
+class Room(NamedTuple):
+    """What choosing needs besides the paths. The first three are clear between queries."""
+
+    on_path: Bools  # by node
+    paths_on: Ints  # by segment, a bit for each path
+    passed: Bools  # by junction
+    shared_km: Floats  # by path
+    vias: Vias
+    queue: Ints  # the vias still in the running
+    score: Floats  # of each in the queue; never above the true one
+    scored_with: Ints  # how many paths had been chosen at the time
+    test: Sweep
+
+    @classmethod
+    def for_graph(cls, roads: Roads, graph: Hierarchy) -> "Room":
+        """Return room for any query in a graph."""
+        vias = Vias.for_graph(graph)
+        return cls(
+            on_path=np.zeros(len(graph.parent), np.bool_),
+            paths_on=np.zeros(len(roads.segments.length_m), np.uint32),
+            passed=np.zeros(roads.facts.junctions, np.bool_),
+            shared_km=np.empty(MOST_PATHS),
+            vias=vias,
+            queue=np.empty_like(vias.node),
+            score=np.empty(len(vias.node)),
+            scored_with=np.empty_like(vias.node),
+            test=Sweep.of_height(len(vias.line)),
+        )
+
+
+@kernel
+def add_alternatives(
+    network: Network,
+    graph: Hierarchy,
+    metric: Metric,
+    paths: Paths,
+    room: Room,
+    ends: Ends,
+    limits: Limits,
+    found: int,
+    wanted: int,
+) -> int:
+    """Add to the paths `found` until there are `wanted` or no more, and return their number."""
+    sweep, vias = paths.sweep, room.vias
+    for number in range(found):
+        _mark(network, graph, paths, room, number, True)
+    for side in range(2):
+        visit_line(graph, metric.arc_cost, sweep, vias, np.int64(sweep.node[side, sweep.deepest[side]]))
+    tried = 0
+    for level in range(_PROBE_LEVELS):
+        for number in range(found):
+            first, steps = paths.first[number], paths.first[number + 1] - paths.first[number]
+            for part in range(1, 2 << level):
+                node = graph.node_of_edge[paths.edge[first + (steps * part >> level + 1)]]
+                visit_line(graph, metric.arc_cost, sweep, vias, np.int64(node))
+        queued = _enqueue(paths, room, limits, tried)
+        found = _choose(network, graph, metric, paths, room, ends, limits, queued, found, wanted)
+        tried = vias.count[0]
+        if found == wanted:
+            break
+    for number in range(found):
+        _mark(network, graph, paths, room, number, False)
+    forget(vias)
+    return found
+
+
+@step
+def _mark(network: Network, graph: Hierarchy, paths: Paths, room: Room, number: int, on: bool) -> None:
+    for at in range(paths.first[number], paths.first[number + 1]):
+        edge = paths.edge[at]
+        segment = network.segment[edge]
+        room.on_path[graph.node_of_edge[edge]] = on
+        room.paths_on[segment] = room.paths_on[segment] | 1 << number if on else 0
+
+
+@step
+def _slowest_allowed(limits: Limits, quickest_s: float) -> float:
+    return max(limits.stretch * quickest_s, quickest_s + limits.extra_s)
+
+
+@step
+def _enqueue(paths: Paths, room: Room, limits: Limits, tried: int) -> int:
+    """Queue the new vias that are cheap enough, and return how many."""
+    vias, cost, time_s = room.vias, paths.sums[0, COST], max(paths.sums[0, TIME], 1.0)
+    most_extra = cost * (_slowest_allowed(limits, time_s) / time_s - 1) * _COST_OVER_TIME_LIMIT
+    cheapest, queued = np.inf, 0
+    for via in range(vias.count[0]):
+        cheapest = min(cheapest, vias.cost[via, 0] + vias.cost[via, 1])
+    for via in range(tried, vias.count[0]):
+        total = vias.cost[via, 0] + vias.cost[via, 1]
+        if total <= cheapest + most_extra and not room.on_path[vias.node[via]]:
+            room.queue[queued], room.scored_with[queued] = via, 0
+            room.score[queued] = total - _WORTH_OF_NOVELTY * (cost + total - cheapest)
+            queued += 1
+    return queued
+
+
+@step
+def _choose(
+    network: Network,
+    graph: Hierarchy,
+    metric: Metric,
+    paths: Paths,
+    room: Room,
+    ends: Ends,
+    limits: Limits,
+    queued: int,
+    found: int,
+    wanted: int,
+) -> int:
+    """Work through the queue, best first. A score is brought up to date only when it leads."""
+    vias, least_novelty = room.vias, 0.6 * (1 - limits.shared) * paths.sums[0, COST]
+    while queued and found < wanted:
+        top = 0
+        for place in range(queued):
+            top = place if room.score[place] < room.score[top] else top
+        via = np.int64(room.queue[top])
+        trace(graph, paths.sweep, vias, via, paths.hops)
+        novelty = 0.0
+        if not room.on_path[vias.node[via]]:
+            for side in range(2):
+                novelty += _walk_out(graph, metric, paths.hops, room, side, np.inf)[1]
+        if novelty > least_novelty and room.scored_with[top] != found:
+            room.score[top] = vias.cost[via, 0] + vias.cost[via, 1] - _WORTH_OF_NOVELTY * novelty
+            room.scored_with[top] = found
+            continue
+        queued -= 1
+        room.queue[top], room.score[top] = room.queue[queued], room.score[queued]
+        room.scored_with[top] = room.scored_with[queued]
+        if (
+            novelty > least_novelty
+            and _is_locally_optimal(graph, metric, paths.hops, room, limits.optimal * novelty)
+            and record(network, graph, metric, paths, ends, found)
+            and _is_quick_enough(paths, limits, found)
+            and _is_different(network, paths, room, ends, limits, found)
+            and _loops(network, paths, room, found) <= _loops(network, paths, room, np.int64(0))
+        ):
+            _mark(network, graph, paths, room, found, True)
+            found += 1
+    return found
+
+
+@step
+def _walk_out(
+    graph: Hierarchy, metric: Metric, hops: Hops, room: Room, side: int, reach: float
+) -> tuple[int, float]:
+    """Go outward from the via node, and return the node at which the walk ends, and its cost.
+
+    It ends after `reach` or, where that is infinite, on meeting a chosen path. Only the shortcut
+    in which it ends is opened, and only along one branch.
+    """
+    gone, until_path = 0.0, reach == np.inf
+    for hop in range(hops.count[side]):
+        arc, outer = hops.arc[side, hop], hops.node[side, hop + 1]
+        if gone + metric.arc_cost[arc] < reach and not (until_path and room.on_path[outer]):
+            gone += metric.arc_cost[arc]
+            continue
+        while metric.arc_halves[arc, 0] != NONE:
+            near, far = metric.arc_halves[arc, 1 - side], metric.arc_halves[arc, side]
+            middle = graph.arc_node[near]
+            if room.on_path[middle] if until_path else gone + metric.arc_cost[near] >= reach:
+                arc, outer = near, middle
+            else:
+                arc, gone = far, gone + metric.arc_cost[near]
+        return outer, gone + metric.arc_cost[arc]
+    return hops.node[side, hops.count[side]], gone
+
+
+@step
+def _is_locally_optimal(graph: Hierarchy, metric: Metric, hops: Hops, room: Room, reach: float) -> bool:
+    """The T-test: the path is cheapest on either side of its via node, so check across it."""
+    across = 0.0
+    for side in (FROM_START, TO_END):
+        node, cost = _walk_out(graph, metric, hops, room, side, reach)
+        begin(graph, room.test, side, node)
+        room.test.cost[side, room.test.deepest[side]] = 0
+        across += cost
+    return climb(graph, metric.arc_cost, room.test, across - reach / 1000, True) == NONE
+
+
+@step
+def _is_quick_enough(paths: Paths, limits: Limits, newest: int) -> bool:
+    """A new quickest path must not put an earlier alternative over the limit either."""
+    quickest_s, slowest_s = paths.sums[0, TIME], 0.0
+    for number in range(1, newest + 1):
+        quickest_s = min(quickest_s, paths.sums[number, TIME])
+        slowest_s = max(slowest_s, paths.sums[number, TIME])
+    return slowest_s <= _slowest_allowed(limits, quickest_s)
+
+
+@step
+def _is_different(
+    network: Network, paths: Paths, room: Room, ends: Ends, limits: Limits, newest: int
+) -> bool:
+    room.shared_km[:] = 0
+    for at in range(paths.first[newest], paths.first[newest + 1]):
+        segment = network.segment[paths.edge[at]]
+        km = share_driven(network, paths, ends, newest, at) * network.length_m[segment] / 1000
+        for number in range(newest):
+            room.shared_km[number] += km * (room.paths_on[segment] >> number & 1)
+    for number in range(newest):
+        shorter_km = min(paths.sums[number, _DISTANCE], paths.sums[newest, _DISTANCE])
+        if room.shared_km[number] > limits.shared * shorter_km:
+            return False
+    return True
+
+
+@step
+def _loops(network: Network, paths: Paths, room: Room, number: int) -> int:
+    """Return how often a path turns round, or comes to a junction that it has passed."""
+    count, first, end = 0, paths.first[number], paths.first[number + 1]
+    for at in range(first + 1, end):
+        junction = network.head[paths.edge[at - 1]]
+        count += room.passed[junction] or network.moves[paths.turn[at]] & _U_TURN != 0
+        room.passed[junction] = True
+    for at in range(first, end):
+        room.passed[network.head[paths.edge[at]]] = False
+    return count

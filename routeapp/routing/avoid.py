@@ -1,0 +1,141 @@
+"""What a driver asks to keep away from."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from routeapp.arrays import Floats, Ints, spread
+from routeapp.errors import InputError
+from routeapp.geo import METRES_PER_DEGREE, Point, checked_point, unwrapped
+from routeapp.roads.attributes import NAMES
+from routeapp.roads.grid import segments_between
+from routeapp.roads.network import Roads
+from routeapp.routing.snap import Snapper
+
+KINDS = {  # with the attribute that measures each
+    "tolls": "toll_km",
+    "motorways": "motorway_km",
+    "ferries": "ferry_km",
+    "unpaved": "unpaved_km",
+}
+STRETCH_REACH_M = 30.0
+_LARGEST_RADIUS_M = 200_000
+_CIRCLE_CORNERS = 32
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The road at a point, from the junction before it to the one after, both ways.
+
+    It is held as a place, so it means the same road on a newer map.
+    """
+
+    lat: float
+    lon: float
+
+    def __post_init__(self) -> None:
+        lat, lon = checked_point((self.lat, self.lon), "the road to avoid")
+        object.__setattr__(self, "lat", lat)
+        object.__setattr__(self, "lon", lon)
+
+    def __str__(self) -> str:
+        return f"the road at {self.lat:.5f},{self.lon:.5f}"
+
+
+@dataclass(frozen=True)
+class Area:
+    """Every road inside a polygon."""
+
+    corners: tuple[Point, ...]
+
+    def __post_init__(self) -> None:
+        given = self.corners if isinstance(self.corners, Iterable) else ()
+        corners = tuple(checked_point(corner, "a corner of an area") for corner in given)
+        if len(set(corners)) < 3:
+            raise InputError("An area to avoid needs at least three corners.")
+        object.__setattr__(self, "corners", corners)
+
+    @classmethod
+    def around(cls, centre: Point, radius_m: float) -> "Area":
+        """Return a circle."""
+        lat, lon = checked_point(centre, "the centre of an area")
+        if not 0 < radius_m <= _LARGEST_RADIUS_M:
+            raise InputError(f"The radius of an area is at most {_LARGEST_RADIUS_M // 1000} km, and over 0.")
+        angles = np.linspace(0, math.tau, _CIRCLE_CORNERS, endpoint=False)
+        north = radius_m / METRES_PER_DEGREE
+        lons = unwrapped(lon + np.sin(angles) * north / math.cos(math.radians(lat)), 0)
+        return cls(tuple(zip(lat + np.cos(angles) * north, lons, strict=True)))
+
+    def __str__(self) -> str:
+        lats, lons = np.array(self.corners).T
+        lon = unwrapped(unwrapped(lons, lons[0]).mean(), 0)
+        return f"the area around {lats.mean():.5f},{lon:.5f}"
+
+
+Avoid: TypeAlias = str | Stretch | Area
+
+
+def checked_avoids(avoid: Avoid | Iterable[Avoid]) -> frozenset[Avoid]:
+    """Return one thing to avoid, or several, as a set."""
+    several = [*avoid] if isinstance(avoid, Iterable) and not isinstance(avoid, str) else [avoid]
+    for each in several:
+        if not (each in KINDS if isinstance(each, str) else isinstance(each, Stretch | Area)):
+            raise InputError(
+                f"{each!r} cannot be avoided: choose from {', '.join(KINDS)}, a road or an area."
+            )
+    return frozenset(several)  # type: ignore[arg-type]
+
+
+def avoided_m(roads: Roads, avoid: Iterable[Avoid]) -> Floats:
+    """Return how much of each segment is to be avoided, counted once for each reason."""
+    metres = np.zeros(len(roads.segments.length_m), np.float32)
+    for each in avoid:
+        if isinstance(each, str):
+            metres += roads.amounts.of_segment[:, NAMES.index(KINDS[each])] * 1000
+        else:
+            segments, shares = segments_in(roads, each)
+            metres[segments] += shares * roads.segments.length_m[segments]
+    return metres
+
+
+def segments_in(roads: Roads, place: Stretch | Area) -> tuple[Ints, Floats]:
+    """Return the segments that a stretch or an area touches, and the share of each."""
+    if isinstance(place, Stretch):
+        any_road = np.zeros(len(roads.segments.length_m), np.float32)
+        spots = Snapper(roads).nearest((place.lat, place.lon), any_road, STRETCH_REACH_M)
+        segments = _between_junctions(roads, {spot.segment for spot in spots})
+        return segments, np.ones(len(segments))
+
+    import shapely  # few plans need it
+
+    corners = np.array(place.corners)
+    corners[:, 1] = unwrapped(corners[:, 1], unwrapped(corners[0, 1], roads.facts.centre_lon))
+    segments = segments_between(roads.grid, corners.min(axis=0), corners.max(axis=0))
+    if len(segments) == 0:
+        return segments, np.empty(0)
+    first = roads.segments.first_point[segments]
+    line, points = spread(first, roads.segments.last_point[segments] - first + 1)
+    lines = np.asarray(shapely.linestrings(roads.points[points], indices=line))
+    area = shapely.make_valid(shapely.Polygon(corners))
+    shapely.prepare(area)
+    shares = shapely.covers(area, lines).astype(np.float64)
+    crossing = shapely.crosses(area, lines)
+    inside = shapely.intersection(area, lines[crossing])
+    shares[crossing] = shapely.length(inside) / shapely.length(lines[crossing])
+    return segments[shares > 0], shares[shares > 0]
+
+
+def _between_junctions(roads: Roads, segments: set[int]) -> Ints:
+    """Extend segments past the points where a road is cut but nothing joins it."""
+    ends = roads.segments.ends
+    frontier = list(segments)
+    for segment in frontier:
+        for junction in ends[segment]:
+            arms = set((np.flatnonzero(ends.ravel() == junction) // 2).tolist())
+            if len(arms) == 2:
+                frontier += arms - segments
+                segments |= arms
+    return np.array(sorted(segments), np.int64)

@@ -1,0 +1,20 @@
+"""Running kernels side by side. Plain threads suffice, since kernels release Python's lock."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+COUNT = min(os.cpu_count() or 1, 8)
+
+
+def on_all_cores(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """Yield the result of each task, in order. Leaving early drops the tasks not yet begun."""
+    pool = ThreadPoolExecutor(COUNT)
+    try:
+        yield from pool.map(work, tasks)
+    finally:
+        pool.shutdown(cancel_futures=True)

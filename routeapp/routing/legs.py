@@ -1,0 +1,136 @@
+"""The ways from one spot to the next, as Python sees them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats, Ints
+from routeapp.kernel import kernel
+from routeapp.roads.network import Roads
+from routeapp.routing.alternatives import LOOSE, STRICT, Room, add_alternatives
+from routeapp.routing.hierarchy import NONE, Hierarchy
+from routeapp.routing.metric import Metric
+from routeapp.routing.paths import COST, PENALTY, Ends, Network, Paths, find_cheapest
+from routeapp.routing.snap import Spot
+
+STRICT_COUNT = 3  # asking for more than this admits looser alternatives, after the strict ones
+
+
+class Leg(NamedTuple):
+    """One path from a spot to the next."""
+
+    start: Spot
+    end: Spot
+    edges: Ints
+    sums: list[float]  # the attributes, COST and PENALTY
+
+    @property
+    def price(self) -> float:
+        """What the search minimised."""
+        return self.sums[COST] + self.sums[PENALTY]
+
+
+class _Shapes(NamedTuple):
+    segment: Ints
+    backward: Bools
+    first_point: Ints
+    last_point: Ints
+    points: Floats
+
+
+class LegFinder:
+    """Finds and draws legs on one map. It has one set of work arrays, so one caller at a time."""
+
+    def __init__(self, roads: Roads, graph: Hierarchy) -> None:
+        self._roads, self._graph, self._network = roads, graph, Network.of(roads)
+        self._paths, self._room = Paths.for_graph(graph), Room.for_graph(roads, graph)
+        edges, segments = roads.edges, roads.segments
+        self._shapes = _Shapes(
+            edges.segment, edges.backward, segments.first_point, segments.last_point, roads.points
+        )
+        self._line = np.empty((0, 2))
+
+    def find(
+        self,
+        metric: Metric,
+        start: Spot,
+        end: Spot,
+        count: int,
+        start_edge: int = NONE,
+        end_edge: int = NONE,
+    ) -> list[Leg]:
+        """Return up to `count` legs, the cheapest first; none if there is no way."""
+        ends = Ends(start.segment, start.share, end.segment, end.share, start_edge, end_edge)
+        if start.segment == end.segment:
+            each = (self._search(metric, start, end, way, 1) for way in self._ways_round(metric, ends))
+            return sorted((leg for legs in each for leg in legs), key=lambda leg: leg.price)[:1]
+        return self._search(metric, start, end, ends, count)
+
+    def line(self, leg: Leg) -> Floats:
+        """Return a leg's two ends and every node between them."""
+        start, end = leg.start, leg.end
+        while (count := _draw(self._shapes, leg.edges, start, end, self._line)) == NONE:
+            self._line = np.empty((4 * len(self._line) + 1024, 2))
+        return self._line[:count].copy()
+
+    def _search(self, metric: Metric, start: Spot, end: Spot, ends: Ends, count: int) -> list[Leg]:
+        paths = self._paths
+        engine = self._network, self._graph, metric, paths
+        if not find_cheapest(*engine, ends, count == 1):
+            return []
+        found = strict = add_alternatives(*engine, self._room, ends, STRICT, 1, count) if count > 1 else 1
+        if found < count > STRICT_COUNT:
+            found = add_alternatives(*engine, self._room, ends, LOOSE, found, count)
+        first = paths.first[: found + 1].tolist()
+        legs = [
+            Leg(start, end, paths.edge[first[number] : first[number + 1]].copy(), sums)
+            for number, sums in enumerate(paths.sums[:found].tolist())
+        ]
+        if found > 2:
+            for tier in (slice(1, min(strict, STRICT_COUNT)), slice(STRICT_COUNT, strict)):
+                legs[tier] = sorted(legs[tier], key=lambda leg: leg.price)
+        return legs
+
+    def _ways_round(self, metric: Metric, ends: Ends) -> Iterator[Ends]:
+        """Yield each way to begin a leg within one segment: straight there, or by some turn.
+
+        The hierarchy cannot find a path from an edge back to itself, so that first turn is forced.
+        """
+        edges, turns = self._roads.edges, self._roads.turns
+        for edge in self._roads.edges_of(ends.start_segment):
+            may_start = edge == ends.start_edge or (ends.start_edge == NONE and not edges.is_copy[edge])
+            if not may_start or metric.prices.edge_penalty[edge] == np.inf:
+                continue
+            ahead = (ends.end_share - ends.start_share) * (-1 if edges.backward[edge] else 1)
+            if ahead >= 0 and ends.end_edge in (NONE, edge):
+                yield ends._replace(start_edge=edge, end_edge=edge)
+            for turn in range(*turns.first_of_edge[edge : edge + 2].tolist()):
+                if metric.prices.turn_penalty[turn] < np.inf:
+                    yield ends._replace(start_edge=edge, first_turn=turn)
+
+
+@kernel
+def _draw(shapes: _Shapes, edges: Ints, start: Spot, end: Spot, line: Floats) -> int:
+    """Fill `line`, and return how many points that took, or NONE if they do not fit."""
+    if len(line) < 2:
+        return NONE
+    line[0, 0], line[0, 1], count = start.lat, start.lon, 1
+    for at in range(len(edges)):
+        segment, backward = shapes.segment[edges[at]], shapes.backward[edges[at]]
+        low, high = shapes.first_point[segment], shapes.last_point[segment]
+        if at == 0:
+            low, high = (low, start.point) if backward else (start.point + 1, high)
+        if at == len(edges) - 1:
+            low, high = (end.point + 1, high) if backward else (low, end.point)
+        if count + high - low + 2 > len(line):
+            return NONE
+        for number in range(high - low + 1):
+            point = high - number if backward else low + number
+            line[count, 0], line[count, 1] = shapes.points[point, 0], shapes.points[point, 1]
+            count += line[count, 0] != line[count - 1, 0] or line[count, 1] != line[count - 1, 1]
+    if count == 1 or line[count - 1, 0] != end.lat or line[count - 1, 1] != end.lon:
+        line[count, 0], line[count, 1], count = end.lat, end.lon, count + 1
+    for point in range(count):
+        line[point, 1] -= 360 * (line[point, 1] > 180)
+    return count

@@ -1,0 +1,47 @@
+"""The metrics of one map, kept within a budget of memory."""
+
+from collections import OrderedDict
+from typing import NamedTuple
+
+from routeapp.arrays import Floats
+from routeapp.roads.network import Roads
+from routeapp.routing.hierarchy import Hierarchy
+from routeapp.routing.metric import Customiser, Metric
+from routeapp.routing.prices import Terms, price
+from routeapp.routing.snap import stopping_handicaps
+
+_BUDGET_BYTES = 300_000_000  # one metric is kept, however large
+
+
+class Priced(NamedTuple):
+    """A map under one set of terms."""
+
+    terms: Terms
+    metric: Metric
+    handicap_m: Floats  # of each segment, for snapping
+
+
+class Metrics:
+    """Customises on demand, and forgets what was used least recently."""
+
+    def __init__(self, roads: Roads, graph: Hierarchy) -> None:
+        self._roads, self._customiser = roads, Customiser(roads, graph)
+        self._kept: OrderedDict[Terms, Priced] = OrderedDict()
+
+    def under(self, terms: Terms) -> Priced:
+        """Return the map priced under these terms."""
+        if (priced := self._kept.get(terms)) is None:
+            priced = self._kept[terms] = self._customise(terms)
+        self._kept.move_to_end(terms)
+        return priced
+
+    def _customise(self, terms: Terms) -> Priced:
+        kept = self._kept
+        # A change of hour, vehicle or avoids touches few arcs, so start from the same weights.
+        like = next((kept[t].metric for t in reversed(kept) if t.weights == terms.weights), None)
+        spare = None
+        while kept and (len(kept) + 1) * next(iter(kept.values())).metric.size_bytes > _BUDGET_BYTES:
+            spare = kept.popitem(last=False)[1].metric
+        prices = price(self._roads, terms)
+        metric = self._customiser.customise(prices, like, spare)
+        return Priced(terms, metric, stopping_handicaps(self._roads, prices.edge_penalty))

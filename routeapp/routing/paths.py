@@ -1,0 +1,208 @@
+"""The cheapest path between two spots: finding it, unpacking it into turns, and measuring it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats, Ints
+from routeapp.kernel import kernel, step
+from routeapp.roads.attributes import ATTRIBUTES, TIME
+from routeapp.roads.network import Roads
+from routeapp.routing.hierarchy import NONE, Hierarchy
+from routeapp.routing.metric import Metric
+from routeapp.routing.sweep import FROM_START, TO_END, Hops, Sweep, begin, climb, descend
+
+MOST_PATHS = 32
+COST, PENALTY = len(ATTRIBUTES), len(ATTRIBUTES) + 1  # columns that follow the attributes
+
+
+class Network(NamedTuple):
+    """The arrays of `Roads` that a search reads; each one passed to a kernel costs time."""
+
+    first_edge: Ints
+    segment: Ints
+    backward: Bools
+    is_copy: Bools
+    head: Ints
+    length_m: Floats
+    to_edge: Ints
+    moves: Ints
+    turn_time_s: Floats
+    segment_amounts: Floats
+    move_amounts: Floats
+
+    @classmethod
+    def of(cls, roads: Roads) -> "Network":
+        """Pick them out."""
+        edges, turns = roads.edges, roads.turns
+        return cls(
+            *(edges.first_of_segment, edges.segment, edges.backward, edges.is_copy, edges.head),
+            *(roads.segments.length_m, turns.to_edge, turns.moves, turns.time_s, *roads.amounts),
+        )
+
+
+class Ends(NamedTuple):
+    """Where a path starts and ends. Shares are of the segment, from its first point."""
+
+    start_segment: int
+    start_share: float
+    end_segment: int
+    end_share: float
+    start_edge: int = NONE  # NONE allows any
+    end_edge: int = NONE
+    first_turn: int = NONE
+
+
+class Paths(NamedTuple):
+    """The paths found for one pair of ends, and the room to find them."""
+
+    first: Ints  # where each path starts in the next two
+    edge: Ints
+    turn: Ints  # by which each edge is entered; NONE for a path's first
+    sums: Floats  # of each path: its attributes, COST and PENALTY
+    sweep: Sweep
+    hops: Hops
+    stack: Ints
+
+    @classmethod
+    def for_graph(cls, graph: Hierarchy) -> "Paths":
+        """Return room for any search in a graph."""
+        height, edges = int(graph.depth.max()) + 1, len(graph.parent)
+        steps = np.empty((2, 2 * edges + min(MOST_PATHS * edges, 1 << 20) + 2), np.int32)
+        return cls(
+            np.zeros(MOST_PATHS + 1, np.int64),
+            steps[0],
+            steps[1],
+            np.empty((MOST_PATHS, PENALTY + 1)),
+            Sweep.of_height(height),
+            Hops.of_height(height),
+            np.empty(5 * height + 2, np.int64),
+        )
+
+
+@kernel
+def find_cheapest(
+    network: Network, graph: Hierarchy, metric: Metric, paths: Paths, ends: Ends, alone: bool
+) -> bool:
+    """Make path 0 the cheapest, if there is one. Unless `alone`, prepare for alternatives."""
+    _seed_start(network, graph, metric, paths.sweep, ends)
+    _seed_end(network, graph, metric, paths.sweep, ends)
+    meeting = climb(graph, metric.arc_cost, paths.sweep, np.inf, alone)
+    if meeting == NONE:
+        return False
+    for side in range(2):
+        paths.hops.count[side] = 0
+        descend(paths.sweep, paths.hops, side, meeting)
+    return record(network, graph, metric, paths, ends, np.int64(0))
+
+
+@step
+def _share_ahead(network: Network, edge: int, share: float) -> float:
+    return share if network.backward[edge] else 1 - share
+
+
+@step
+def _edge_price(metric: Metric, edge: int) -> float:
+    return float(metric.prices.edge_cost[edge] + metric.prices.edge_penalty[edge])
+
+
+@step
+def _begin_on(network: Network, graph: Hierarchy, sweep: Sweep, side: int, segment: int) -> None:
+    lowest = len(graph.parent)
+    for edge in range(network.first_edge[segment], network.first_edge[segment + 1]):
+        lowest = min(lowest, graph.node_of_edge[edge])
+    begin(graph, sweep, side, lowest)
+
+
+@step
+def _seed_start(network: Network, graph: Hierarchy, metric: Metric, sweep: Sweep, ends: Ends) -> None:
+    """A node's cost is that of reaching the end of its edge."""
+    segment, pinned, side = ends.start_segment, ends.start_edge, np.int64(FROM_START)
+    if ends.first_turn != NONE:  # paths from one forced turn differ only in what follows it
+        pinned = network.to_edge[ends.first_turn]
+        segment = network.segment[pinned]
+    _begin_on(network, graph, sweep, side, segment)
+    for edge in range(network.first_edge[segment], network.first_edge[segment + 1]):
+        may_start = not network.is_copy[edge] if pinned == NONE else edge == pinned
+        if may_start and _edge_price(metric, edge) < np.inf:
+            rest = _share_ahead(network, edge, ends.start_share) * _edge_price(metric, edge)
+            sweep.cost[side, graph.depth[graph.node_of_edge[edge]]] = rest
+
+
+@step
+def _seed_end(network: Network, graph: Hierarchy, metric: Metric, sweep: Sweep, ends: Ends) -> None:
+    """Arcs charge the whole of the last edge, so the seeds give back what lies beyond the end."""
+    first, end = network.first_edge[ends.end_segment], network.first_edge[ends.end_segment + 1]
+    side, lift = np.int64(TO_END), 0.0  # the lift keeps seeds above zero, as pruning needs
+    _begin_on(network, graph, sweep, side, ends.end_segment)
+    for edge in range(first, end):
+        if _edge_price(metric, edge) < np.inf:
+            lift = max(lift, _edge_price(metric, edge))
+    for edge in range(first, end):
+        if (ends.end_edge == NONE or ends.end_edge == edge) and _edge_price(metric, edge) < np.inf:
+            beyond = _share_ahead(network, edge, ends.end_share) * _edge_price(metric, edge)
+            sweep.cost[side, graph.depth[graph.node_of_edge[edge]]] = lift - beyond
+
+
+@step
+def record(
+    network: Network, graph: Hierarchy, metric: Metric, paths: Paths, ends: Ends, number: int
+) -> bool:
+    """Unpack the hops as path `number` and measure it. Return whether there was room."""
+    hops, stack, at, height = paths.hops, paths.stack, paths.first[number], 0
+    if at + 2 > len(paths.edge):
+        return False
+    if ends.first_turn != NONE:
+        paths.edge[at], paths.turn[at] = ends.start_edge, NONE
+        at += 1
+    paths.edge[at] = graph.edge_of_node[hops.node[FROM_START, hops.count[FROM_START]]]
+    paths.turn[at] = ends.first_turn
+    at += 1
+    for hop in range(hops.count[TO_END] - 1, -1, -1):
+        stack[height], height = hops.arc[TO_END, hop], height + 1
+    for hop in range(hops.count[FROM_START]):
+        stack[height], height = hops.arc[FROM_START, hop], height + 1
+    while height:
+        earlier, later = metric.arc_halves[stack[height - 1], 0], metric.arc_halves[stack[height - 1], 1]
+        if earlier != NONE:
+            stack[height - 1], stack[height] = later, earlier
+            height += 1
+        elif at == len(paths.edge):
+            return False
+        else:
+            paths.turn[at], paths.edge[at] = later, network.to_edge[later]
+            at, height = at + 1, height - 1
+    paths.first[number + 1] = at
+    _measure(network, metric, paths, ends, number)
+    return True
+
+
+@step
+def share_driven(network: Network, paths: Paths, ends: Ends, number: int, at: int) -> float:
+    """Return how much of the edge at one step of a path is driven."""
+    share, edge = 1.0, paths.edge[at]
+    if at == paths.first[number]:
+        share = _share_ahead(network, edge, ends.start_share)
+    if at == paths.first[number + 1] - 1:
+        share -= _share_ahead(network, edge, ends.end_share)
+    return max(share, 0.0)
+
+
+@step
+def _measure(network: Network, metric: Metric, paths: Paths, ends: Ends, number: int) -> None:
+    prices, sums = metric.prices, paths.sums[number]
+    sums[:] = 0
+    for at in range(paths.first[number], paths.first[number + 1]):
+        edge, turn = paths.edge[at], paths.turn[at]
+        share = share_driven(network, paths, ends, number, at)
+        for column in range(COST):
+            sums[column] += share * network.segment_amounts[network.segment[edge], column]
+        sums[TIME] += share * prices.edge_time_s[edge]
+        sums[COST] += share * prices.edge_cost[edge]
+        sums[PENALTY] += share * prices.edge_penalty[edge]
+        if turn != NONE:
+            for column in range(COST):
+                sums[column] += network.move_amounts[network.moves[turn], column]
+            sums[TIME] += network.turn_time_s[turn]
+            sums[COST] += prices.turn_cost[turn]
+            sums[PENALTY] += prices.turn_penalty[turn]

@@ -1,0 +1,97 @@
+"""A route, and what there is to say about it."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from routeapp.arrays import Floats, Ints
+from routeapp.roads.network import Roads
+from routeapp.roads.rules import Access
+from routeapp.routing.avoid import KINDS, segments_in
+from routeapp.routing.legs import Leg
+from routeapp.routing.prices import Terms
+from routeapp.routing.stops import driven_m
+from routeapp.units import say_distance
+
+_WORDS = {"tolls": "toll road", "motorways": "motorway", "ferries": "ferry", "unpaved": "unpaved road"}
+_ALWAYS_MENTIONED = ("tolls", "ferries", "unpaved")
+_NOTABLE_GAP_M = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """One way to make a trip."""
+
+    coordinates: Floats = field(repr=False)
+    """Rows of lat, lon: the two ends, the stops, and every node of the map that is passed."""
+    attributes: dict[str, float]
+    cost: float
+    """In seconds: the least there is, among routes with the least of what must be avoided."""
+    legs: list[Leg] = field(repr=False)
+    roads: Roads = field(repr=False)
+    terms: Terms = field(repr=False)
+
+    @property
+    def distance_m(self) -> float:
+        """The length."""
+        return self.attributes["distance_km"] * 1000
+
+    @property
+    def duration_s(self) -> float:
+        """The expected driving time."""
+        return self.attributes["time_s"]
+
+    @functools.cached_property
+    def main_roads(self) -> Counter[str]:
+        """The metres driven on each road that has a name or a number."""
+        metres: Counter[str] = Counter()
+        for segment, length_m in zip(*self._driven, strict=True):
+            metres[self.roads.label_of(segment)] += round(length_m)
+        del metres[""]
+        return metres
+
+    @functools.cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """What the driver should know before taking it, as short phrases."""
+        return (*self._kinds_of_road(), *self._restricted(), *self._places(), *self._gaps())
+
+    @functools.cached_property
+    def _driven(self) -> tuple[Ints, Floats]:
+        return driven_m(self.roads, self.legs)
+
+    def _kinds_of_road(self) -> Iterator[str]:
+        for kind, attribute in KINDS.items():
+            is_avoided, metres = kind in self.terms.avoid, self.attributes[attribute] * 1000
+            if metres >= 1 and (is_avoided or kind in _ALWAYS_MENTIONED):
+                amount = f"{say_distance(metres)} of {_WORDS[kind]}"
+                yield f"{amount} cannot be avoided" if is_avoided else amount
+
+    def _restricted(self) -> Iterator[str]:
+        rules = self.roads.edges.rule[np.concatenate([leg.edges for leg in self.legs])]
+        access = np.frombuffer(self.terms.access, np.int8)[rules]
+        for level, words in (Access.LOCAL, "road for access only"), (Access.PRIVATE, "private road"):
+            if (metres := self._driven[1][access == level].sum()) >= 1:
+                yield f"{say_distance(metres)} of {words}"
+
+    def _places(self) -> Iterator[str]:
+        segments, metres = self._driven
+        for place in sorted(self.terms.avoid, key=str):
+            if not isinstance(place, str):
+                shares = dict(zip(*segments_in(self.roads, place), strict=True))
+                if (inside := metres @ [shares.get(segment, 0) for segment in segments]) >= 1:
+                    yield f"{say_distance(inside)} of {place} cannot be avoided"
+
+    def _gaps(self) -> Iterator[str]:
+        spots = [self.legs[0].start, *(leg.end for leg in self.legs)]
+        for number, spot in enumerate(spots):
+            if spot.gap_m >= _NOTABLE_GAP_M:
+                name = stop_name(number, len(spots))
+                yield f"{name} is {say_distance(spot.gap_m)} from the road"
+
+
+def stop_name(number: int, count: int) -> str:
+    """Return what to call one of a trip's stops."""
+    return "the start" if number == 0 else "the destination" if number == count - 1 else f"stop {number}"

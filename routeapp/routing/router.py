@@ -1,0 +1,115 @@
+"""Planning on one map: from stops and a driver's wishes to routes."""
+
+import contextlib
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.errors import InputError, NoRouteError, OffMapError
+from routeapp.geo import Point, great_circle_m
+from routeapp.roads.attributes import NAMES
+from routeapp.roads.network import Roads
+from routeapp.roads.timetable import Timetable
+from routeapp.roads.vehicle import Vehicle
+from routeapp.routing.avoid import STRETCH_REACH_M, Avoid, Stretch, segments_in
+from routeapp.routing.hierarchy import Hierarchy
+from routeapp.routing.legs import Leg, LegFinder
+from routeapp.routing.metrics import Metrics, Priced
+from routeapp.routing.paths import COST
+from routeapp.routing.prices import Terms
+from routeapp.routing.route import Route, stop_name
+from routeapp.routing.snap import REACH_M, Snapper, Spot
+from routeapp.routing.stops import through
+from routeapp.units import say_distance
+
+_POINTS_TO_MEASURE_FROM = 100_000
+
+
+class Request(NamedTuple):
+    """A trip, and everything that its routes depend on."""
+
+    stops: list[Point]
+    depart_unix: float
+    weights: tuple[float, ...]
+    vehicle: Vehicle
+    avoid: frozenset[Avoid]
+
+
+class Router:
+    """Plans on one map, for one caller at a time."""
+
+    def __init__(self, name: str, roads: Roads, graph: Hierarchy) -> None:
+        self.name, self.roads = name, roads
+        self._timetable, self._metrics = Timetable(roads.rules), Metrics(roads, graph)
+        self._snapper, self._finder = Snapper(roads), LegFinder(roads, graph)
+
+    def routes(self, request: Request, count: int) -> list[Route]:
+        """Return one to `count` routes, the cheapest first."""
+        priced = self.priced(request)
+        spots = [self._snapper.nearest(stop, priced.handicap_m) for stop in request.stops]
+        if not all(spots):
+            raise self._off_map(request.stops, spots.index([]))
+        found = self._through(request, spots, count)
+        if isinstance(found, int):
+            from routeapp.routing.stranded import reconnect  # scipy is slow to load
+
+            moved = reconnect(self.roads, self._snapper, self.priced(request), request.stops, spots)
+            found = self._through(request, moved, count) if moved else found
+        if isinstance(found, int):
+            raise self._no_route(request, spots, found)
+        return [self._route(legs, priced.terms) for legs in found]
+
+    def priced(self, request: Request, after_s: float = 0) -> Priced:
+        """Return the map as it is priced some seconds after the departure."""
+        access = self._timetable.access(request.vehicle, request.depart_unix + after_s)
+        terms = Terms(request.weights, access, request.vehicle.top_speed_kmh, request.avoid)
+        return self._metrics.under(terms)
+
+    def warm_up(self, weights: tuple[float, ...], vehicle: Vehicle, avoid: frozenset[Avoid]) -> None:
+        """Customise, and compile or load the search, by planning along the map's first roads."""
+        stops = [tuple(self.roads.line_of(segment)[:2].mean(axis=0).tolist()) for segment in (0, -1)]
+        with contextlib.suppress(OffMapError, NoRouteError):
+            self.routes(Request(stops, time.time(), weights, vehicle, avoid), 2)
+
+    def check_on_road(self, stretch: Stretch) -> None:
+        """Raise unless there is a road at a stretch."""
+        if len(segments_in(self.roads, stretch)[0]) == 0:
+            raise InputError(
+                f"There is no road to avoid within {STRETCH_REACH_M:.0f} m of "
+                f"{stretch.lat:g},{stretch.lon:g} on {self.name}."
+            )
+
+    def _through(self, request: Request, spots: list[list[Spot]], count: int) -> list[list[Leg]] | int:
+        return through(self.roads, self._finder, lambda s: self.priced(request, s).metric, spots, count)
+
+    def _route(self, legs: list[Leg], terms: Terms) -> Route:
+        line, sums = self._finder.line(legs[0]), legs[0].sums
+        if len(legs) > 1:
+            line = np.concatenate([line, *(self._finder.line(leg)[1:] for leg in legs[1:])])
+            sums = np.sum([leg.sums for leg in legs], axis=0).tolist()
+        return Route(line, dict(zip(NAMES, sums, strict=False)), sums[COST], legs, self.roads, terms)
+
+    def _off_map(self, stops: list[Point], number: int) -> OffMapError:
+        points = self.roads.points[:: len(self.roads.points) // _POINTS_TO_MEASURE_FROM + 1]
+        stop, name = stops[number], stop_name(number, len(stops)).capitalize()
+        gap_m, gap_if_swapped_m = (great_circle_m(points, np.array(p)).min() for p in (stop, stop[::-1]))
+        if gap_m <= REACH_M:
+            return OffMapError(f"{name} is not near a road that is open to this vehicle at that time.")
+        advice = "Move it, or import a map that covers it."
+        if gap_if_swapped_m <= REACH_M:
+            advice = "Put the latitude first, then the longitude."
+        return OffMapError(f"{name} is {say_distance(gap_m)} from the nearest road of {self.name}. {advice}")
+
+    def _no_route(self, request: Request, spots: list[list[Spot]], number: int) -> NoRouteError:
+        start, end = (stop_name(each, len(spots)) for each in (number - 1, number))
+        terms = self.priced(request).terms
+        at_best = bytes(rule.at_best() for rule in self.roads.rules)
+        if at_best != terms.access:
+            metric = self._metrics.under(terms._replace(access=at_best)).metric
+            if not isinstance(through(self.roads, self._finder, lambda _: metric, spots, 1), int):
+                return NoRouteError(
+                    f"Every road from {start} to {end} is closed at that time, "
+                    f"or to a vehicle {request.vehicle.size_in_words()}."
+                )
+        return NoRouteError(f"No road or ferry for cars leads from {start} to {end} on {self.name}.")

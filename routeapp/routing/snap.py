@@ -1,0 +1,144 @@
+"""Finding the place on a road that a point stands for."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Floats, Ints
+from routeapp.geo import METRES_PER_DEGREE, Point, unwrapped
+from routeapp.kernel import kernel, step
+from routeapp.roads.grid import CELL_DEGREES, CELLS_PER_ROW, SLACK_DEGREES
+from routeapp.roads.network import RoadClass, Roads, Trait
+
+REACH_M = 1000.0  # a point farther from every road is off the map
+
+# A road counts as this much farther away, so that it is picked only for want of a better one.
+_HANDICAPS_M = {Trait.BRIDGE: 10, Trait.TUNNEL: 250, Trait.NO_STOPPING: 500}
+_TIE_M = 0.01
+_MOST_TIES = 8
+
+
+class Spot(NamedTuple):
+    """A place on a segment."""
+
+    segment: int
+    point: int  # it lies on the piece from this point to the next
+    share: float  # of the segment's length that comes before it
+    lat: float
+    lon: float
+    gap_m: float  # from the point that was asked for
+
+
+class _Lines(NamedTuple):
+    cell: Ints
+    segment_in_cell: Ints
+    first_point: Ints
+    last_point: Ints
+    points: Floats
+
+
+def stopping_handicaps(roads: Roads, edge_penalty: Floats) -> Floats:
+    """Return how unfit each segment is to start or stop on, in metres; infinite if impossible."""
+    segments = roads.segments
+    by_traits = [
+        max((gap for trait, gap in _HANDICAPS_M.items() if traits & trait.value), default=0)
+        for traits in range(1 << len(Trait))
+    ]
+    handicap = np.array(by_traits, np.float32)[segments.traits]
+    is_open = np.zeros(len(handicap), np.bool_)
+    is_open[roads.edges.segment[edge_penalty < np.inf]] = True
+    handicap[~is_open | (segments.road_class == RoadClass.FERRY)] = np.inf
+    return handicap
+
+
+class Snapper:
+    """Snaps points to one map's roads."""
+
+    def __init__(self, roads: Roads) -> None:
+        segments = roads.segments
+        self._lines = _Lines(*roads.grid, segments.first_point, segments.last_point, roads.points)
+        self._centre_lon = roads.facts.centre_lon
+
+    def nearest(self, point: Point, handicap_m: Floats, reach_m: float = REACH_M) -> list[Spot]:
+        """Return the best spot within reach: on each arm, if it is a junction; none if none is."""
+        found = np.empty((_MOST_TIES, len(Spot._fields)))
+        lon = unwrapped(point[1], self._centre_lon)
+        count = _snap(self._lines, handicap_m, point[0], lon, reach_m, found)
+        return [Spot(int(row[0]), int(row[1]), *row[2:]) for row in found[:count].tolist()]
+
+
+@kernel
+def _snap(
+    lines: _Lines, handicap_m: Floats, lat: float, lon: float, reach_m: float, found: Floats
+) -> int:
+    shrink = max(math.cos(math.radians(lat)), 0.01)
+    radius_m, best_m, count = min(15.0, reach_m), np.inf, 0
+    while True:
+        tall = radius_m / METRES_PER_DEGREE + SLACK_DEGREES
+        wide = radius_m / METRES_PER_DEGREE / shrink + SLACK_DEGREES
+        west, east = int((lon - wide + 360) / CELL_DEGREES), int((lon + wide + 360) / CELL_DEGREES)
+        south, north = int((lat - tall + 90) / CELL_DEGREES), int((lat + tall + 90) / CELL_DEGREES)
+        for row in range(south, north + 1):
+            entry = _first_not_below(lines.cell, row * CELLS_PER_ROW + west)
+            while entry < len(lines.cell) and lines.cell[entry] <= row * CELLS_PER_ROW + east:
+                segment = lines.segment_in_cell[entry]
+                entry += 1
+                if handicap_m[segment] == np.inf or _holds(found, count, segment):
+                    continue
+                spot = _project(lines, segment, lat, lon, shrink)
+                score_m = spot[5] + handicap_m[segment]
+                if spot[5] > reach_m or score_m > best_m + _TIE_M:
+                    continue
+                if score_m < best_m - _TIE_M:
+                    best_m, count = score_m, 0
+                if count < len(found):
+                    for column in range(len(spot)):
+                        found[count, column] = spot[column]
+                    count += 1
+        if best_m <= radius_m or radius_m >= reach_m:
+            return count
+        radius_m = min(4 * radius_m, best_m, reach_m)
+
+
+@step
+def _first_not_below(ascending: Ints, value: int) -> int:
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if ascending[middle] < value else (low, middle)
+    return low
+
+
+@step
+def _holds(found: Floats, count: int, segment: int) -> bool:
+    while count and found[count - 1, 0] != segment:
+        count -= 1
+    return count > 0
+
+
+@step
+def _project(
+    lines: _Lines, segment: int, lat: float, lon: float, shrink: float
+) -> tuple[float, float, float, float, float, float]:
+    """Return the fields of the spot on a segment that is nearest to a point."""
+    points = lines.points
+    least, length, before, piece, along = np.inf, 0.0, 0.0, 0, 0.0
+    for point in range(lines.first_point[segment], lines.last_point[segment]):
+        north, east = lat - points[point, 0], (lon - points[point, 1]) * shrink
+        rise = points[point + 1, 0] - points[point, 0]
+        run = (points[point + 1, 1] - points[point, 1]) * shrink
+        square = max(rise * rise + run * run, 1e-20)
+        share = min(max((north * rise + east * run) / square, 0.0), 1.0)
+        gap = (north - share * rise) ** 2 + (east - share * run) ** 2
+        if gap < least:
+            least, before, piece, along = gap, length + share * math.sqrt(square), point, share
+        length += math.sqrt(square)
+    return (
+        float(segment),
+        float(piece),
+        before / length,
+        points[piece, 0] * (1 - along) + points[piece + 1, 0] * along,
+        points[piece, 1] * (1 - along) + points[piece + 1, 1] * along,
+        math.sqrt(least) * METRES_PER_DEGREE,
+    )

@@ -1,0 +1,136 @@
+"""Trips with stops: the cheapest way through all of them, and alternatives to it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Floats, Ints
+from routeapp.roads.attributes import TIME
+from routeapp.roads.network import Roads, Trait
+from routeapp.routing.alternatives import LOOSE, STRICT
+from routeapp.routing.hierarchy import NONE
+from routeapp.routing.legs import STRICT_COUNT, Leg, LegFinder
+from routeapp.routing.metric import Metric
+from routeapp.routing.prices import RESTRICTED_ENTRY
+from routeapp.routing.snap import Spot
+
+
+class _Move(NamedTuple):
+    """A leg that was searched for, with what is needed to search for its alternatives."""
+
+    leg: Leg
+    elapsed_s: float
+    start_edge: int
+    end_edge: int
+
+
+class _Arrival(NamedTuple):
+    """The cheapest way found to one edge at one stop."""
+
+    price: float
+    time_s: float
+    moves: tuple[_Move, ...]
+
+
+def through(
+    roads: Roads,
+    finder: LegFinder,
+    metric_after: Callable[[float], Metric],
+    spots: list[list[Spot]],
+    count: int,
+) -> list[list[Leg]] | int:
+    """Return up to `count` routes as lists of legs, or the number of a stop that is out of reach.
+
+    A car leaves a stop the way it was facing, so the way it arrives is chosen with the whole trip
+    in view. `metric_after` gives the metric so many seconds after the departure.
+    """
+    if len(spots) == 2 and len(spots[0]) == len(spots[1]) == 1:  # nothing to choose between
+        return [[leg] for leg in finder.find(metric_after(0), spots[0][0], spots[1][0], count)] or 1
+
+    departures = [(spot, NONE, _Arrival(0, 0, ())) for spot in spots[0]]
+    for number, options in enumerate(spots[1:], 1):
+        elapsed_s = min((arrival for *_, arrival in departures), key=lambda a: a.price).time_s
+        metric, is_last = metric_after(elapsed_s), number == len(spots) - 1
+        arrivals = []
+        for end in options:
+            for end_edge in [NONE] if is_last else roads.edges_of(end.segment):
+                ways = [
+                    _Arrival(
+                        before.price + leg.price,
+                        before.time_s + leg.sums[TIME],
+                        (*before.moves, _Move(leg, elapsed_s, start_edge, end_edge)),
+                    )
+                    for start, start_edge, before in departures
+                    for leg in finder.find(metric, start, end, 1, start_edge, end_edge)
+                ]
+                arrivals += [min(ways, key=lambda way: way.price)] if ways else []
+        if not arrivals:
+            return number
+        departures = [] if is_last else [each for a in arrivals for each in _departures(roads, a)]
+
+    moves = min(arrivals, key=lambda arrival: arrival.price).moves
+    if count == 1:
+        return [[move.leg for move in moves]]
+    choices = [
+        finder.find(metric_after(elapsed_s), leg.start, leg.end, count, start_edge, end_edge)
+        for leg, elapsed_s, start_edge, end_edge in moves
+    ]
+    return [[leg] for leg in choices[0]] if len(choices) == 1 else _combine(roads, choices, count)
+
+
+def _departures(roads: Roads, arrival: _Arrival) -> Iterator[tuple[Spot, int, _Arrival]]:
+    """Yield the ways to drive on: ahead, or back if it is a dead end or nothing else will do."""
+    edges, move = roads.edges, arrival.moves[-1]
+    spot = move.leg.end
+    yield spot, int(edges.after_stop[move.end_edge]), arrival
+    is_dead_end = roads.segments.traits[spot.segment] & Trait.DEAD_END.value
+    turned = arrival._replace(price=arrival.price + (0 if is_dead_end else RESTRICTED_ENTRY / 2))
+    for edge in roads.edges_of(spot.segment):
+        if edges.backward[edge] != edges.backward[move.end_edge] and not edges.is_copy[edge]:
+            yield spot, edge, turned
+
+
+def _combine(roads: Roads, choices: list[list[Leg]], count: int) -> list[list[Leg]]:
+    """Join the legs' alternatives into routes that are real choices as wholes."""
+    best = [legs[0] for legs in choices]
+    most = max(map(len, choices))
+    candidates = [[legs[min(rank, len(legs) - 1)] for legs in choices] for rank in range(1, most)]
+    candidates += [
+        [*best[:number], leg, *best[number + 1 :]]
+        for number, legs in enumerate(choices)
+        for leg in legs[1:]
+    ]
+    candidates.sort(key=lambda legs: sum(leg.price for leg in legs))
+    routes = [best]
+    for limits in (STRICT, LOOSE) if count > STRICT_COUNT else (STRICT,):
+        for legs in candidates:
+            times_s = [sum(leg.sums[TIME] for leg in route) for route in (*routes, legs)]
+            slowest_s = max(limits.stretch * min(times_s), min(times_s) + limits.extra_s)
+            is_wanted = len(routes) < count and max(times_s[1:]) <= slowest_s
+            if is_wanted and all(_shared(roads, legs, route) <= limits.shared for route in routes):
+                routes.append(legs)
+    return routes
+
+
+def _shared(roads: Roads, one: list[Leg], other: list[Leg]) -> float:
+    """Return the larger share that either route has on the other's roads."""
+    driven = [driven_m(roads, legs) for legs in (one, other)]
+    return max(
+        float(metres[np.isin(segments, others)].sum() / max(metres.sum(), 1e-9))
+        for (segments, metres), (others, _) in (driven, driven[::-1])
+    )
+
+
+def driven_m(roads: Roads, legs: list[Leg]) -> tuple[Ints, Floats]:
+    """Return the segment under each edge of a route, and the metres driven on it."""
+    edges = np.concatenate([leg.edges for leg in legs])
+    shares, first = np.ones(len(edges)), 0
+    for leg in legs:
+        last = first + len(leg.edges) - 1
+        starts_backward, ends_backward = roads.edges.backward[edges[[first, last]]]
+        shares[first] = leg.start.share if starts_backward else 1 - leg.start.share
+        shares[last] -= leg.end.share if ends_backward else 1 - leg.end.share
+        first = last + 1
+    segments = roads.edges.segment[edges]
+    return segments, np.maximum(shares, 0) * roads.segments.length_m[segments]

@@ -1,0 +1,26 @@
+"""The database's schema, as the steps that build it. A released step is never edited."""
+
+from sqlite_utils import Database, Migrations
+
+MIGRATIONS = Migrations("routeapp")
+
+
+@MIGRATIONS()
+def first_tables(db: Database) -> None:
+    """Create the log of events, and what is kept beside it."""
+    # AUTOINCREMENT: a number is never used again, so a snapshot cannot mistake one event for another.
+    db.execute(
+        "CREATE TABLE events (id INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE, "
+        "driver TEXT NOT NULL, kind TEXT NOT NULL, at TEXT NOT NULL, details TEXT NOT NULL, "
+        "geometry BLOB NOT NULL)"
+    )
+    db.table("events").create_index(["driver", "id"])
+    db.table("snapshots").create(
+        {"driver": str, "version": str, "event": int, "state": bytes},
+        pk=("driver", "version", "event"),
+    )
+    db.table("last_offers").create({"driver": str, "details": str, "geometry": bytes}, pk="driver")
+    db.table("settings").create({"driver": str, "key": str, "value": str}, pk=("driver", "key"))
+    db.table("maps").create(
+        {"name": str, "folder": str, "files": str, "crop": str, "imported_at": str}, pk="name"
+    )
