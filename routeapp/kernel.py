@@ -30,6 +30,22 @@ def kernel(function: Function) -> Function:
         config.CACHE_DIR = users_folder
 
 
+def query_kernel(function: Function) -> Function:
+    """Compile a kernel whose arguments always have the types of its first call.
+
+    Telling the types of fifty arrays apart takes numba longer than a search takes, so skip that.
+    """
+    dispatcher: Any = kernel(function)
+    compiled = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        compiled = compiled or dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return compiled(*arguments)
+
+    return function if numba.config.DISABLE_JIT else cast(Function, call)  # type: ignore[attr-defined]
+
+
 def step(function: Function) -> Function:
     """Compile `function` as a part of the kernels that call it. Python cannot call it."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
@@ -41,6 +57,6 @@ def _cache_folder(package: Path) -> str:
     digest = hashlib.sha256()
     for file in sorted({*package.glob("*.py"), *package.parent.glob("roads/*.py")}):
         source = file.read_bytes()
-        if b"@kernel" in source or b"@step" in source or file.parent.name == "roads":
+        if b"routeapp.kernel" in source or file.parent.name == "roads":
             digest.update(source)
     return str(platformdirs.user_cache_path("routeapp") / "kernels" / digest.hexdigest()[:16])

@@ -19,6 +19,7 @@ from routeapp.osm.source import Source
 from routeapp.progress import Progress, silent
 from routeapp.roads.attributes import NAMES, checked_weights
 from routeapp.roads.network import Facts
+from routeapp.roads.regions import zone_at
 from routeapp.roads.vehicle import Vehicle
 from routeapp.routing.avoid import Avoid, Stretch, checked_avoids
 from routeapp.routing.router import Request, Router
@@ -47,7 +48,7 @@ class Advisor:
         self._maps = MapList(self._database)
         self._atlas = Atlas(self._maps)
         self._open: tuple[MapEntry, Router] | None = None
-        self._changes_seen: Sequence[int] = ()
+        self._stamp_seen = b""
         try:
             self._driver = Driver(self._database, driver, learner)
         except BaseException:
@@ -110,7 +111,6 @@ class Advisor:
         """Make an imported map the current one."""
         with self._turn:
             self._maps.use(self._atlas.named(name).name)
-            self._open = None
 
     def remove_map(self, name: str) -> None:
         """Delete an imported map. The history and what was learned stay."""
@@ -139,12 +139,12 @@ class Advisor:
             vehicle: For this plan, in place of the driver's own.
         """
         points, count = checked_stops(stops), checked_count(count)
-        depart = local_departure(depart, points[0])
         avoid = frozenset() if avoid == () else checked_avoids(avoid)
         given = None if weights is None else checked_weights(weights)
         with self._turn:
             router, driver = self._router(silent), self._driver
             self._check_stretches(avoid)
+            depart = local_departure(depart, router.roads.facts.zone or zone_at(*points[0]))
             vehicle = _checked_vehicle(vehicle) if vehicle else driver.vehicle
             avoid |= driver.always_avoid
             request = Request(points, depart.timestamp(), given or driver.profile.weights, vehicle, avoid)
@@ -210,13 +210,13 @@ class Advisor:
                 self._router(silent).check_on_road(each)
 
     def _current_driver(self) -> Driver:
-        """Catch up with what other processes have stored."""
+        """Catch up with what has been stored, by this process or another."""
         with self._turn:
-            if (changes := self._database.others_changes()) != self._changes_seen:
+            if (stamp := self._database.stamp()) != self._stamp_seen:
                 self._driver.refresh()
                 if self._open and self._open[0] != self._maps.current():
                     self._open = None
-                self._changes_seen = changes
+                self._stamp_seen = stamp
             return self._driver
 
     def _router(self, progress: Progress) -> Router:

@@ -51,9 +51,7 @@ class Driver:
     def set_vehicle(self, vehicle: Vehicle) -> None:
         """Store the driver's vehicle."""
         self._database.set_setting(self.name, "vehicle", dataclasses.asdict(vehicle))
-        self.vehicle = vehicle
 
     def set_always_avoid(self, avoid: frozenset[Avoid]) -> None:
         """Store what the driver avoids on every trip."""
         self._database.set_setting(self.name, "avoid", pack_avoids(avoid))
-        self.always_avoid = avoid

@@ -2,7 +2,6 @@
 
 import functools
 import operator
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,11 +10,10 @@ from zoneinfo import ZoneInfo
 from routeapp.errors import InputError
 from routeapp.geo import Point, checked_point
 from routeapp.learn.events import Offer, ShownRoute
-from routeapp.roads.regions import zone_at
 from routeapp.roads.vehicle import Vehicle
 from routeapp.routing.avoid import Avoid
 from routeapp.routing.paths import MOST_PATHS
-from routeapp.routing.route import Route, stop_name
+from routeapp.routing.route import Route, stop_names
 
 MOST_STOPS = 100
 _YEARS = range(1971, 2200)
@@ -57,10 +55,10 @@ class Plan:
 
 def checked_stops(stops: Any) -> list[Point]:
     """Return the stops of a trip as points."""
-    given = list(stops) if isinstance(stops, Iterable) else []
+    given = list(stops) if hasattr(stops, "__iter__") else []
     if not 2 <= len(given) <= MOST_STOPS:
         raise InputError(f"A trip needs a start and a destination, and has at most {MOST_STOPS} stops.")
-    return [checked_point(stop, stop_name(number, len(given))) for number, stop in enumerate(given)]
+    return list(map(checked_point, given, stop_names(len(given))))
 
 
 def checked_number(value: Any, allowed: range, what: str) -> int:
@@ -75,9 +73,9 @@ def checked_count(count: Any) -> int:
     return checked_number(count, range(1, MOST_PATHS + 1), "The number of routes")
 
 
-def local_departure(depart: Any, start: Point) -> datetime:
-    """Return a departure in the time zone of the start. None is now; a naive time is local."""
-    zone = ZoneInfo(zone_at(*start))
+def local_departure(depart: Any, zone_name: str) -> datetime:
+    """Return a departure in a time zone. None is now; a naive time is local."""
+    zone = ZoneInfo(zone_name)
     if depart is None:
         return datetime.now(zone)
     if not isinstance(depart, datetime) or depart.year not in _YEARS:

@@ -66,11 +66,11 @@ def import_roads(
         )
         progress("Timing the roads", 0.65)
         catalogue = Catalogue([meaning.road for meaning in meanings], ways.meaning[layout.way])
-        segments, book = describe_segments(layout, ways.id, catalogue, scenic), RuleBook()
+        segments, book = describe_segments(layout, catalogue, scenic), RuleBook()
         edges = direct_edges(layout, segments, catalogue, crossings, book)
 
     progress("Finding the legal turns", 0.75)
-    signs = restrictions.Restrictions(extract.relations, set(extract.member_tags), segments, edges)
+    signs = restrictions.Restrictions(extract.relations, set(extract.member_tags), layout, edges)
     turns = junctions.find_turns(layout, segments, edges, extract.nodes, signs.signed_u_turns(), book)
     progress("Finding the legal turns", 0.9)
     bans = itertools.chain(signs.bans(turns), ramp_hops(segments, edges, turns))
@@ -79,6 +79,7 @@ def import_roads(
     coast = extract.ways.take(view == Scenery.COAST)
     road_km = float(segments.length_m.sum(where=segments.road_class != RoadClass.FERRY)) / 1000
     box = _box(layout, segments.road_class)
+    zone = layout.zones.names[0] if len(layout.zones.names) == 1 else ""
     return Roads(
         points=layout.points,
         segments=segments,
@@ -89,7 +90,7 @@ def import_roads(
         texts=catalogue.texts,
         coast=coast.place[coast.pieces()[:, None] + np.arange(2)],
         rules=tuple(book.rules),
-        facts=Facts(box, len(layout.junction_id), road_km, signs.count, signs.broken),
+        facts=Facts(box, zone, len(layout.junction_id), road_km, signs.count, signs.broken),
     )
 
 

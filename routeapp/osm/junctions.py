@@ -11,7 +11,6 @@ from routeapp.osm.layout import Layout
 from routeapp.osm.reader import Node
 from routeapp.osm.rulebook import RuleBook
 from routeapp.roads.network import Edges, Move, RoadClass, Segments, Trait, Turns
-from routeapp.roads.regions import keep_left
 from routeapp.roads.rules import Access
 
 _TURNING_PLACES = ("turning_circle", "turning_loop", "mini_roundabout")
@@ -148,7 +147,7 @@ def _manoeuvres(
     at_roundabout = circles[into] | circles[out] | furniture.is_roundabout[junction]
     turns = np.where(circles[into], False, turns | circles[out])  # one turn, on the way in
     reverses = (into == out) | ((abs(angle) >= _U_TURN_DEGREES) & ~at_roundabout & has_choice)
-    to_far_side = (angle > 0) == keep_left(layout.junction_place)[junction]
+    to_far_side = (angle > 0) == layout.zones.keep_left()[junction]
     crosses = ((turns & to_far_side) | reverses) & ~at_roundabout
 
     moves = np.zeros(len(angle), np.uint8)

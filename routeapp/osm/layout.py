@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routeapp.arrays import Bools, Floats, Ints, differs_from_previous, run_starts
+from routeapp.arrays import Bools, Floats, Ints, differs_from_previous, run_starts, starts_by_key
 from routeapp.geo import great_circle_m, offsets_m
 from routeapp.osm.reader import Ways
+from routeapp.roads.regions import Zones
 
 _HEADING_OVER_M = 12  # long enough to see past a kink at the kerb
 
@@ -17,12 +18,21 @@ class Layout(NamedTuple):
     points: Floats
     pieces: Ints  # the points from which a straight piece of road leads to the next
     piece_m: Floats
+    way_id: Ints  # ascending
+    way_segments: Ints  # the first of each way's segments, and the end of them
     way: Ints  # of each segment
     first_point: Ints
     last_point: Ints
     ends: Ints  # the junctions at each segment's first and last point
     junction_id: Ints  # the OSM node of each junction, ascending
     junction_place: Floats
+    zones: Zones  # of the junctions
+
+    def segments_of(self, way_id: int) -> range:
+        """Return the segments of an OSM way, in order; none if it is no road."""
+        way = self.way_id.searchsorted(way_id)
+        is_road = way < len(self.way_id) and self.way_id[way] == way_id
+        return range(*self.way_segments[way].tolist()) if is_road else range(0)
 
     def summed(self, per_piece: Floats) -> Floats:
         """Return the sum of a quantity over each segment's pieces."""
@@ -43,7 +53,8 @@ class Layout(NamedTuple):
 
 def lay_out(ways: Ways, cut_at: Ints) -> Layout:
     """Cut ways wherever they meet, at the map's edge, and at the nodes with ids in `cut_at`."""
-    node_id, points, way, continues = _drivable_points(ways)
+    order = _neighbours_together(ways)
+    node_id, points, way, continues = _drivable_points(ways.take(order))
     starts_run = np.r_[True, ~continues[:-1]]
     ordered = np.sort(node_id)
     shared = ordered[~differs_from_previous(ordered)]
@@ -56,19 +67,33 @@ def lay_out(ways: Ways, cut_at: Ints) -> Layout:
 
     end_points = np.c_[first, last].ravel()
     junction_id, one_point, ends = np.unique(node_id[end_points], True, True)
+    junction_place = points[end_points[one_point]]
     pieces = np.flatnonzero(continues).astype(np.int32)
     piece_m = np.maximum(great_circle_m(points[pieces], points[pieces + 1]), 0.01)
+    way_segments = np.empty((len(order), 2), np.int32)
+    way_segments[order] = starts_by_key(way[first], len(order))[np.arange(len(order))[:, None] + (0, 1)]
     return Layout(
         points=points,
         pieces=pieces,
         piece_m=piece_m,
-        way=way[first],
+        way_id=ways.id,
+        way_segments=way_segments,
+        way=order[way[first]],
         first_point=first,
         last_point=last,
         ends=ends.reshape(-1, 2).astype(np.int32),
         junction_id=junction_id,
-        junction_place=points[end_points[one_point]],
+        junction_place=junction_place,
+        zones=Zones.of(junction_place),
     )
+
+
+def _neighbours_together(ways: Ways) -> Ints:
+    """Order ways along a Z curve, so that a route's data lies on few pages of memory."""
+    middles = np.minimum(run_starts(ways.node_count)[:-1] + ways.node_count // 2, len(ways.place) - 1)
+    row, column = ((np.nan_to_num(ways.place[middles]) + 180) * 1000).astype(np.int64).T
+    curve = sum((row >> bit & 1) << 2 * bit | (column >> bit & 1) << 2 * bit + 1 for bit in range(20))
+    return np.argsort(curve, kind="stable")
 
 
 def _drivable_points(ways: Ways) -> tuple[Ints, Floats, Ints, Bools]:

@@ -10,9 +10,10 @@ import numpy as np
 
 from routeapp.arrays import Ints
 from routeapp.osm.access import MOTOR_KEYS, listed, read_clause
+from routeapp.osm.layout import Layout
 from routeapp.osm.opl import Member, Tags
 from routeapp.osm.reader import Relation
-from routeapp.roads.network import Edges, Segments, Turns
+from routeapp.roads.network import Edges, Turns
 from routeapp.roads.rules import Access, Clause
 
 Path: TypeAlias = tuple[int, ...]
@@ -44,9 +45,11 @@ class Restrictions:
     """The restrictions of a map that bind cars."""
 
     def __init__(
-        self, relations: list[Relation], known_ways: set[int], segments: Segments, edges: Edges
+        self, relations: list[Relation], known_ways: set[int], layout: Layout, edges: Edges
     ) -> None:
-        self._known_ways, self._segments, self._edges = known_ways, segments, edges
+        self._known_ways, self._edges = known_ways, edges
+        self._segments_of = functools.cache(layout.segments_of)
+        self._nodes = layout.junction_id[layout.ends]
         self._found: list[_Restriction] = []
         self.count = self.broken = 0
         for members, tags in relations:
@@ -76,10 +79,8 @@ class Restrictions:
                 yield Ban(path, clause)
         for (so_far, clause), onward in allowed.items():
             first, end = turns.first_of_edge[so_far[-1] : so_far[-1] + 2]
-            # An order that nobody can obey is out of date. Shun the place, but strand no one.
-            strictness = _softened(clause) if onward == {_NOWHERE} else clause
             for edge in set(turns.to_edge[first:end].tolist()) - onward:
-                yield Ban((*so_far, edge), strictness)
+                yield Ban((*so_far, edge), clause)
 
     def _paths(self, members: list[Member], tags: Tags) -> Iterator[Path]:
         def ids(kind: str, role: str) -> list[int]:
@@ -129,7 +130,7 @@ class Restrictions:
 
     def _arms(self, way: int, node: int, *, leaving: bool) -> list[int]:
         """Return the edges of a way that leave a node, or that arrive at it."""
-        segments, nodes = self._segments_of(way), self._segments.osm_nodes
+        segments, nodes = self._segments_of(way), self._nodes
         touching = [(s, end) for s in segments for end in (0, 1) if nodes[s, end] == node]
         if not touching:
             raise _BrokenError
@@ -144,14 +145,11 @@ class Restrictions:
         edges = range(*self._edges.first_of_segment[segment : segment + 2])
         return next((edge for edge in edges if self._edges.backward[edge] == backward), _NOWHERE)
 
-    def _segments_of(self, way: int) -> range:
-        return range(*self._segments.osm_way.searchsorted((way, way + 1)).tolist())
-
     def _nodes_of(self, way: int) -> set[int]:
-        return set(self._segments.osm_nodes[self._segments_of(way)].ravel().tolist())
+        return set(self._nodes[self._segments_of(way)].ravel().tolist())
 
     def _tips(self, way: int) -> tuple[int, int]:
-        segments, nodes = self._segments_of(way), self._segments.osm_nodes
+        segments, nodes = self._segments_of(way), self._nodes
         return int(nodes[segments[0], 0]), int(nodes[segments[-1], 1])
 
 
@@ -169,8 +167,3 @@ def _clauses(tags: Tags) -> list[tuple[Clause, bool]]:
 def _access(prefix: str, value: str) -> Access:
     binds = value.startswith(prefix) and not value.endswith("_on_red")
     return Access.CLOSED if binds else Access.OPEN
-
-
-def _softened(clause: Clause) -> Clause:
-    cases = (case._replace(access=min(case.access, Access.PRIVATE)) for case in clause.cases)
-    return Clause(min(clause.default, Access.PRIVATE), tuple(cases))

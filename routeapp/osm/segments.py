@@ -49,7 +49,7 @@ class Catalogue:
 
 
 def describe_segments(
-    layout: Layout, way_id: Ints, catalogue: Catalogue, scenic_share: Floats
+    layout: Layout, catalogue: Catalogue, scenic_share: Floats
 ) -> Segments:
     """Return the segments of a layout."""
     traits = catalogue.column("traits", np.uint8).astype(np.uint8)
@@ -65,7 +65,7 @@ def describe_segments(
         traits=traits,
         name=catalogue.name,
         ref=catalogue.ref,
-        osm_way=way_id[layout.way],
+        osm_way=layout.way_id[layout.way],
         osm_nodes=layout.junction_id[layout.ends],
     )
 
@@ -85,8 +85,7 @@ def direct_edges(
     time_s = _driving_times(layout, segments, catalogue)
     for crossing in crossings:
         if crossing.duration_s:
-            firsts = segments.osm_way.searchsorted([(way, way + 1) for way in crossing.kinds])
-            afloat = [each for first, end in firsts for each in range(first, end)]
+            afloat = [each for way in crossing.kinds for each in layout.segments_of(way)]
             length_m = segments.length_m[afloat]
             time_s[afloat] = (crossing.duration_s * length_m / length_m.sum())[:, None]
     return Edges(

@@ -138,6 +138,7 @@ class Facts(NamedTuple):
     """What is known of a map as a whole."""
 
     box: Box  # east is over 180 where the map spans that meridian
+    zone: str  # the time zone; empty where there are several
     junctions: int
     road_km: float
     restrictions: int

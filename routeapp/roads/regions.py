@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import tzfpy
 
-from routeapp.arrays import Bools, Floats
+from routeapp.arrays import Bools, Floats, Ints
 from routeapp.geo import unwrapped
 
 _KEEP_LEFT = frozenset(
@@ -38,12 +38,24 @@ def region_at(lat: float, lon: float) -> Region:
     return Region(zone, _countries().get(zone, ""), round(lat), round(unwrapped(lon, 0)))
 
 
-def keep_left(points: Floats) -> Bools:
-    """Return at which of the points traffic keeps to the left."""
-    rows, columns = np.floor(points * _CELLS_PER_DEGREE).astype(np.int64).T
-    _, one_per_cell, cell = np.unique(rows << 20 | columns & 0xFFFFF, True, True)
-    countries = (_countries().get(zone_at(*point)) for point in points[one_per_cell].tolist())
-    return np.array([country in _KEEP_LEFT for country in countries], np.bool_)[cell]
+class Zones(NamedTuple):
+    """The time zones of many points."""
+
+    names: list[str]
+    of_point: Ints
+
+    @classmethod
+    def of(cls, points: Floats) -> "Zones":
+        """Look them up, once for each small cell."""
+        rows, columns = np.floor(points * _CELLS_PER_DEGREE).astype(np.int64).T
+        _, one_per_cell, cell = np.unique(rows << 20 | columns & 0xFFFFF, True, True)
+        zones = [zone_at(*point) for point in points[one_per_cell].tolist()]
+        names, of_cell = np.unique(zones, return_inverse=True)
+        return cls(names.tolist(), of_cell[cell])
+
+    def keep_left(self) -> Bools:
+        """Return at which of the points traffic keeps to the left."""
+        return np.array([_countries().get(name) in _KEEP_LEFT for name in self.names])[self.of_point]
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.kernel import kernel, step
+from routeapp.kernel import query_kernel, step
 from routeapp.roads.attributes import NAMES, TIME
 from routeapp.roads.network import Move, Roads
 from routeapp.routing.hierarchy import NONE, Hierarchy
@@ -36,8 +36,9 @@ LOOSE = Limits(shared=0.92, stretch=1.8, extra_s=600.0, optimal=0.08)
 _DISTANCE = NAMES.index("distance_km")
 _U_TURN = int(Move.U_TURN)
 _WORTH_OF_NOVELTY = 0.35  # the cost that a driver would pay for each second on a new road
+_ENOUGH_NOVELTY = 0.7  # of the cheapest path's cost; seeking more is slow and gains little
 _COST_OVER_TIME_LIMIT = 1.25  # costs only bound the search; the limit itself is on time
-_PROBE_LEVELS = 3  # lines are visited at halves, then quarters, then eighths of each path
+_PROBE_LEVELS = 5  # lines are visited at the ends, then at each path's halves, quarters and so on
 
 
 class Room(NamedTuple):
@@ -70,7 +71,7 @@ class Room(NamedTuple):
         )
 
 
-@kernel
+@query_kernel
 def add_alternatives(
     network: Network,
     graph: Hierarchy,
@@ -92,8 +93,8 @@ def add_alternatives(
     for level in range(_PROBE_LEVELS):
         for number in range(found):
             first, steps = paths.first[number], paths.first[number + 1] - paths.first[number]
-            for part in range(1, 2 << level):
-                node = graph.node_of_edge[paths.edge[first + (steps * part >> level + 1)]]
+            for part in range(1, 1 << level):
+                node = graph.node_of_edge[paths.edge[first + (steps * part >> level)]]
                 visit_line(graph, metric.arc_cost, sweep, vias, np.int64(node))
         queued = _enqueue(paths, room, limits, tried)
         found = _choose(network, graph, metric, paths, room, ends, limits, queued, found, wanted)
@@ -132,7 +133,7 @@ def _enqueue(paths: Paths, room: Room, limits: Limits, tried: int) -> int:
         total = vias.cost[via, 0] + vias.cost[via, 1]
         if total <= cheapest + most_extra and not room.on_path[vias.node[via]]:
             room.queue[queued], room.scored_with[queued] = via, 0
-            room.score[queued] = total - _WORTH_OF_NOVELTY * (cost + total - cheapest)
+            room.score[queued] = total - _WORTH_OF_NOVELTY * _ENOUGH_NOVELTY * cost
             queued += 1
     return queued
 
@@ -152,10 +153,12 @@ def _choose(
 ) -> int:
     """Work through the queue, best first. A score is brought up to date only when it leads."""
     vias, least_novelty = room.vias, 0.6 * (1 - limits.shared) * paths.sums[0, COST]
+    enough = _ENOUGH_NOVELTY * paths.sums[0, COST]
     while queued and found < wanted:
-        top = 0
+        top, least = 0, np.inf
         for place in range(queued):
-            top = place if room.score[place] < room.score[top] else top
+            if room.score[place] < least:
+                top, least = place, room.score[place]
         via = np.int64(room.queue[top])
         trace(graph, paths.sweep, vias, via, paths.hops)
         novelty = 0.0
@@ -163,7 +166,7 @@ def _choose(
             for side in range(2):
                 novelty += _walk_out(graph, metric, paths.hops, room, side, np.inf)[1]
         if novelty > least_novelty and room.scored_with[top] != found:
-            room.score[top] = vias.cost[via, 0] + vias.cost[via, 1] - _WORTH_OF_NOVELTY * novelty
+            room.score[top] = vias.cost[via, 0] + vias.cost[via, 1] - _WORTH_OF_NOVELTY * min(novelty, enough)
             room.scored_with[top] = found
             continue
         queued -= 1

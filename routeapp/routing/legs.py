@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.kernel import kernel
+from routeapp.kernel import query_kernel
 from routeapp.roads.network import Roads
 from routeapp.routing.alternatives import LOOSE, STRICT, Room, add_alternatives
 from routeapp.routing.hierarchy import NONE, Hierarchy
@@ -110,7 +110,7 @@ class LegFinder:
                     yield ends._replace(start_edge=edge, first_turn=turn)
 
 
-@kernel
+@query_kernel
 def _draw(shapes: _Shapes, edges: Ints, start: Spot, end: Spot, line: Floats) -> int:
     """Fill `line`, and return how many points that took, or NONE if they do not fit."""
     if len(line) < 2:

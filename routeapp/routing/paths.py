@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.kernel import kernel, step
+from routeapp.kernel import query_kernel, step
 from routeapp.roads.attributes import ATTRIBUTES, TIME
 from routeapp.roads.network import Roads
 from routeapp.routing.hierarchy import NONE, Hierarchy
@@ -80,7 +80,7 @@ class Paths(NamedTuple):
         )
 
 
-@kernel
+@query_kernel
 def find_cheapest(
     network: Network, graph: Hierarchy, metric: Metric, paths: Paths, ends: Ends, alone: bool
 ) -> bool:

@@ -86,12 +86,12 @@ class Route:
 
     def _gaps(self) -> Iterator[str]:
         spots = [self.legs[0].start, *(leg.end for leg in self.legs)]
-        for number, spot in enumerate(spots):
+        for name, spot in zip(stop_names(len(spots)), spots, strict=True):
             if spot.gap_m >= _NOTABLE_GAP_M:
-                name = stop_name(number, len(spots))
                 yield f"{name} is {say_distance(spot.gap_m)} from the road"
 
 
-def stop_name(number: int, count: int) -> str:
-    """Return what to call one of a trip's stops."""
-    return "the start" if number == 0 else "the destination" if number == count - 1 else f"stop {number}"
+@functools.cache
+def stop_names(count: int) -> tuple[str, ...]:
+    """Return what to call each of a trip's stops."""
+    return ("the start", *(f"stop {number}" for number in range(1, count - 1)), "the destination")

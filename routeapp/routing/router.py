@@ -18,7 +18,7 @@ from routeapp.routing.legs import Leg, LegFinder
 from routeapp.routing.metrics import Metrics, Priced
 from routeapp.routing.paths import COST
 from routeapp.routing.prices import Terms
-from routeapp.routing.route import Route, stop_name
+from routeapp.routing.route import Route, stop_names
 from routeapp.routing.snap import REACH_M, Snapper, Spot
 from routeapp.routing.stops import through
 from routeapp.units import say_distance
@@ -50,12 +50,13 @@ class Router:
         spots = [self._snapper.nearest(stop, priced.handicap_m) for stop in request.stops]
         if not all(spots):
             raise self._off_map(request.stops, spots.index([]))
-        found = self._through(request, spots, count)
+        found = self._through(request, priced, spots, count)
         if isinstance(found, int):
             from routeapp.routing.stranded import reconnect  # scipy is slow to load
 
-            moved = reconnect(self.roads, self._snapper, self.priced(request), request.stops, spots)
-            found = self._through(request, moved, count) if moved else found
+            priced = self.priced(request)
+            moved = reconnect(self.roads, self._snapper, priced, request.stops, spots)
+            found = self._through(request, priced, moved, count) if moved else found
         if isinstance(found, int):
             raise self._no_route(request, spots, found)
         return [self._route(legs, priced.terms) for legs in found]
@@ -80,7 +81,11 @@ class Router:
                 f"{stretch.lat:g},{stretch.lon:g} on {self.name}."
             )
 
-    def _through(self, request: Request, spots: list[list[Spot]], count: int) -> list[list[Leg]] | int:
+    def _through(
+        self, request: Request, priced: Priced, spots: list[list[Spot]], count: int
+    ) -> list[list[Leg]] | int:
+        if len(spots) == 2 and len(spots[0]) == len(spots[1]) == 1:  # no way of arriving to choose
+            return [[leg] for leg in self._finder.find(priced.metric, *spots[0], *spots[1], count)] or 1
         return through(self.roads, self._finder, lambda s: self.priced(request, s).metric, spots, count)
 
     def _route(self, legs: list[Leg], terms: Terms) -> Route:
@@ -92,7 +97,7 @@ class Router:
 
     def _off_map(self, stops: list[Point], number: int) -> OffMapError:
         points = self.roads.points[:: len(self.roads.points) // _POINTS_TO_MEASURE_FROM + 1]
-        stop, name = stops[number], stop_name(number, len(stops)).capitalize()
+        stop, name = stops[number], stop_names(len(stops))[number].capitalize()
         gap_m, gap_if_swapped_m = (great_circle_m(points, np.array(p)).min() for p in (stop, stop[::-1]))
         if gap_m <= REACH_M:
             return OffMapError(f"{name} is not near a road that is open to this vehicle at that time.")
@@ -102,7 +107,7 @@ class Router:
         return OffMapError(f"{name} is {say_distance(gap_m)} from the nearest road of {self.name}. {advice}")
 
     def _no_route(self, request: Request, spots: list[list[Spot]], number: int) -> NoRouteError:
-        start, end = (stop_name(each, len(spots)) for each in (number - 1, number))
+        start, end = stop_names(len(spots))[number - 1 : number + 1]
         terms = self.priced(request).terms
         at_best = bytes(rule.at_best() for rule in self.roads.rules)
         if at_best != terms.access:

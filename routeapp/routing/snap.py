@@ -7,7 +7,7 @@ import numpy as np
 
 from routeapp.arrays import Floats, Ints
 from routeapp.geo import METRES_PER_DEGREE, Point, unwrapped
-from routeapp.kernel import kernel, step
+from routeapp.kernel import query_kernel, step
 from routeapp.roads.grid import CELL_DEGREES, CELLS_PER_ROW, SLACK_DEGREES
 from routeapp.roads.network import RoadClass, Roads, Trait
 
@@ -53,22 +53,22 @@ def stopping_handicaps(roads: Roads, edge_penalty: Floats) -> Floats:
 
 
 class Snapper:
-    """Snaps points to one map's roads."""
+    """Snaps points to one map's roads, for one caller at a time."""
 
     def __init__(self, roads: Roads) -> None:
         segments = roads.segments
         self._lines = _Lines(*roads.grid, segments.first_point, segments.last_point, roads.points)
         self._centre_lon = roads.facts.centre_lon
+        self._found = np.empty((_MOST_TIES, len(Spot._fields)))
 
     def nearest(self, point: Point, handicap_m: Floats, reach_m: float = REACH_M) -> list[Spot]:
         """Return the best spot within reach: on each arm, if it is a junction; none if none is."""
-        found = np.empty((_MOST_TIES, len(Spot._fields)))
-        lon = unwrapped(point[1], self._centre_lon)
-        count = _snap(self._lines, handicap_m, point[0], lon, reach_m, found)
+        found, lon = self._found, unwrapped(point[1], self._centre_lon)
+        count = _snap(self._lines, handicap_m, float(point[0]), float(lon), float(reach_m), found)
         return [Spot(int(row[0]), int(row[1]), *row[2:]) for row in found[:count].tolist()]
 
 
-@kernel
+@query_kernel
 def _snap(
     lines: _Lines, handicap_m: Floats, lat: float, lon: float, reach_m: float, found: Floats
 ) -> int:

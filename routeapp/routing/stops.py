@@ -45,9 +45,6 @@ def through(
     A car leaves a stop the way it was facing, so the way it arrives is chosen with the whole trip
     in view. `metric_after` gives the metric so many seconds after the departure.
     """
-    if len(spots) == 2 and len(spots[0]) == len(spots[1]) == 1:  # nothing to choose between
-        return [[leg] for leg in finder.find(metric_after(0), spots[0][0], spots[1][0], count)] or 1
-
     departures = [(spot, NONE, _Arrival(0, 0, ())) for spot in spots[0]]
     for number, options in enumerate(spots[1:], 1):
         elapsed_s = min((arrival for *_, arrival in departures), key=lambda a: a.price).time_s

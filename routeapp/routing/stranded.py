@@ -11,8 +11,9 @@ from routeapp.roads.network import Roads
 from routeapp.routing.metrics import Priced
 from routeapp.routing.snap import Snapper, Spot
 
+_REACH_M = 10_000.0
 _SCRAP_SHARE = 0.2  # a part is a scrap beside one more than five times as long...
-_SCRAP_M = 50_000  # ...unless it is a network in its own right
+_SCRAP_M = 200_000  # ...unless it is a network in its own right
 
 
 def reconnect(
@@ -20,7 +21,8 @@ def reconnect(
 ) -> list[list[Spot]] | None:
     """Snap every stop to one part in which each road leads to every other, if that is fair.
 
-    It is fair to move a stop off a mere scrap, by no more than the usual reach, and not over the sea.
+    It is fair to move a stop off a mere scrap, within a reach and not over the sea.
+    The route then says how far it ends from the stop.
     """
     part, length_m = _parts(roads, priced)
     own_parts = [int(part[each[0].segment]) for each in spots]
@@ -29,7 +31,7 @@ def reconnect(
         if any(own != target and length_m[own] > largest_scrap_m for own in own_parts):
             continue
         handicap_m = np.where(part == target, priced.handicap_m, np.float32(np.inf))
-        moved = [snapper.nearest(stop, handicap_m) for stop in stops]
+        moved = [snapper.nearest(stop, handicap_m, _REACH_M) for stop in stops]
         if all(new and not _over_sea(roads, old[0], new[0]) for old, new in zip(spots, moved, strict=True)):
             return moved
     return None

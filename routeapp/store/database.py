@@ -2,8 +2,10 @@
 
 import contextlib
 import json
+import mmap
+import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from routeapp.store.migrations import MIGRATIONS
 EVERYONE = ""  # the driver of a setting that belongs to the whole home
 
 _WAIT_FOR_OTHERS_S = 30
+_STAMP_BYTES = 8
 
 
 class Database:
@@ -26,6 +29,9 @@ class Database:
             home.mkdir(0o700, parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(0o600)
+            with (home / "history.stamp").open("a+b") as file:
+                file.truncate(_STAMP_BYTES)
+                self._stamp = mmap.mmap(file.fileno(), _STAMP_BYTES)
             self._connection = sqlite3.connect(
                 self.path, _WAIT_FOR_OTHERS_S, isolation_level=None, check_same_thread=False
             )
@@ -39,6 +45,7 @@ class Database:
     def close(self) -> None:
         """Close the connection."""
         self._connection.close()
+        self._stamp.close()
 
     def query(self, sql: str, *values: Any) -> list[dict[str, Any]]:
         """Return the rows of a query."""
@@ -55,13 +62,14 @@ class Database:
             with self._connection:
                 self._connection.execute("BEGIN IMMEDIATE")
                 yield self._db
+            self._stamp[:] = os.urandom(_STAMP_BYTES)
 
-    def others_changes(self) -> Sequence[int]:
-        """Return a value that differs once another connection has written."""
-        try:
-            return self._connection.execute("PRAGMA data_version").fetchone()  # type: ignore[no-any-return]
-        except sqlite3.Error as error:
-            raise self._failure(error) from error
+    def stamp(self) -> bytes:
+        """Return a value that changes with every write, by any process.
+
+        It is shared memory, because asking SQLite would cost a fifth of a whole plan.
+        """
+        return self._stamp[:]
 
     def setting(self, driver: str, key: str) -> Any:
         """Return a setting, or None."""
@@ -91,8 +99,5 @@ class Database:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            raise self._failure(error) from error
-
-    def _failure(self, error: Exception) -> StorageError:
-        reason = getattr(error, "strerror", None) or error
-        return StorageError(f"The history in {self.path.parent} cannot be used: {reason}.")
+            reason = getattr(error, "strerror", None) or error
+            raise StorageError(f"The data in {self.path.parent} cannot be used: {reason}.") from error
