@@ -62,13 +62,12 @@ class Paths(NamedTuple):
     sums: Floats  # of each path: its attributes, COST and PENALTY
     sweep: Sweep
     hops: Hops
-    stack: Ints
 
     @classmethod
     def for_graph(cls, graph: Hierarchy) -> "Paths":
         """Return room for any search in a graph."""
         height, edges = int(graph.depth.max()) + 1, len(graph.parent)
-        steps = np.empty((2, 2 * edges + min(MOST_PATHS * edges, 1 << 20) + 2), np.int32)
+        steps = np.empty((2, 4 * edges + min(MOST_PATHS * edges, 1 << 20) + 4), np.int32)
         return cls(
             np.zeros(MOST_PATHS + 1, np.int64),
             steps[0],
@@ -76,7 +75,6 @@ class Paths(NamedTuple):
             np.empty((MOST_PATHS, PENALTY + 1)),
             Sweep.of_height(height),
             Hops.of_height(height),
-            np.empty(5 * height + 2, np.int64),
         )
 
 
@@ -149,7 +147,7 @@ def record(
     network: Network, graph: Hierarchy, metric: Metric, paths: Paths, ends: Ends, number: int
 ) -> bool:
     """Unpack the hops as path `number` and measure it. Return whether there was room."""
-    hops, stack, at, height = paths.hops, paths.stack, paths.first[number], 0
+    hops, at = paths.hops, paths.first[number]
     if at + 2 > len(paths.edge):
         return False
     if ends.first_turn != NONE:
@@ -157,24 +155,47 @@ def record(
         at += 1
     paths.edge[at] = graph.edge_of_node[hops.node[FROM_START, hops.count[FROM_START]]]
     paths.turn[at] = ends.first_turn
-    at += 1
-    for hop in range(hops.count[TO_END] - 1, -1, -1):
-        stack[height], height = hops.arc[TO_END, hop], height + 1
-    for hop in range(hops.count[FROM_START]):
-        stack[height], height = hops.arc[FROM_START, hop], height + 1
-    while height:
-        earlier, later = metric.arc_halves[stack[height - 1], 0], metric.arc_halves[stack[height - 1], 1]
-        if earlier != NONE:
-            stack[height - 1], stack[height] = later, earlier
-            height += 1
-        elif at == len(paths.edge):
-            return False
-        else:
-            paths.turn[at], paths.edge[at] = later, network.to_edge[later]
-            at, height = at + 1, height - 1
-    paths.first[number + 1] = at
+    turns, edges = paths.turn[at + 1 :], paths.edge[at + 1 :]
+    count = _unpack(metric, hops, turns, edges)
+    for index in range(count):
+        edges[index] = network.to_edge[turns[index]]
+    if count == NONE:
+        return False
+    paths.first[number + 1] = at + 1 + count
     _measure(network, metric, paths, ends, number)
     return True
+
+
+@step
+def _unpack(metric: Metric, hops: Hops, turns: Ints, spare: Ints) -> int:
+    """Fill `turns` with those under the hops. Return how many, or NONE if they do not fit.
+
+    Every shortcut of a level is opened in one pass, so that the processor can fetch them all at
+    once; one by one, it would wait for each. Meanwhile a finished turn t is held as ~t.
+    """
+    before, count = hops.count[FROM_START], hops.count[FROM_START] + hops.count[TO_END]
+    if count > len(turns):
+        return NONE
+    for hop in range(count):
+        is_before = hop < before
+        turns[hop] = hops.arc[FROM_START, before - 1 - hop] if is_before else hops.arc[TO_END, hop - before]
+    grew = True
+    while grew:
+        if 2 * count > len(turns):
+            return NONE
+        opened = 0
+        for index in range(count):
+            item = turns[index]
+            earlier, later = metric.arc_halves[max(item, 0), 0], metric.arc_halves[max(item, 0), 1]
+            is_shortcut = (item >= 0) & (earlier != NONE)
+            spare[opened] = earlier
+            opened += is_shortcut
+            spare[opened] = item if item < 0 else later if is_shortcut else ~later
+            opened += 1
+        grew, count = opened > count, opened
+        for index in range(count):
+            turns[index] = spare[index] if grew else ~spare[index]
+    return int(count)
 
 
 @step
