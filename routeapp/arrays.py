@@ -10,7 +10,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 
 
-def run_starts(lengths: Ints) -> Ints:
+def run_starts(lengths: Ints | Bools) -> Ints:
     """Return where each run starts when runs of these lengths lie end to end, then the total."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])

@@ -1,6 +1,7 @@
 """Quantities as maps and people write them, and as we say them."""
 
 import re
+from enum import Enum
 
 KMH_PER_MPH = 1.609344
 
@@ -43,11 +44,32 @@ def _amount(text: str, units: dict[str, float]) -> float | None:
     return float(match[1]) * units[match[2]] if match and match[2] in units else None
 
 
-def say_distance(distance_m: float) -> str:
-    """Return a distance as `80 m`, `4.2 km` or `120 km`."""
-    if distance_m < 995:
-        return f"{round(distance_m, -1 if distance_m > 20 else 0):.0f} m"
-    return f"{distance_m / 1000:,.{1 if distance_m < 99_950 else 0}f} km"
+class Units(Enum):
+    """How distances are said: a long unit, and a short one for what is near."""
+
+    METRIC = "km", 1.0, "m", 1.0, 995
+    MILES_AND_FEET = "mile", KMH_PER_MPH, "ft", 0.3048, 300
+    MILES_AND_YARDS = "mile", KMH_PER_MPH, "yd", 0.9144, 400
+
+    def __init__(self, unit: str, km: float, short: str, short_m: float, short_up_to_m: float) -> None:
+        self.unit, self.km_per_unit, self.symbol = unit, km, unit[:2]
+        self.short, self.short_m, self._short_up_to_m = short, short_m, short_up_to_m
+
+    @classmethod
+    def of_locale(cls, name: str) -> "Units":
+        """Return the units on the road signs of a locale such as `en_GB.UTF-8`."""
+        country = re.split("[.@]", name)[0].replace("-", "_").rpartition("_")[2]
+        if country == "GB":
+            return cls.MILES_AND_YARDS
+        return cls.MILES_AND_FEET if country in ("US", "PR", "LR", "BS") else cls.METRIC
+
+    def distance(self, distance_m: float) -> str:
+        """Return a distance as `80 m`, `4.2 km` or `120 km`."""
+        if distance_m < self._short_up_to_m:
+            amount = distance_m / self.short_m
+            return f"{round(amount, -1 if amount > 20 else 0):.0f} {self.short}"
+        amount = distance_m / 1000 / self.km_per_unit
+        return f"{amount:,.{1 if amount < 99.95 else 0}f} {self.symbol}"
 
 
 def say_duration(duration_s: float) -> str:

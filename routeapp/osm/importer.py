@@ -16,7 +16,7 @@ from routeapp.osm.bans import apply_bans
 from routeapp.osm.ferries import Crossing
 from routeapp.osm.layout import Layout, lay_out
 from routeapp.osm.opl import Tags
-from routeapp.osm.ramps import ramp_hops
+from routeapp.osm.ramps import ramp_hops, toll_ramps
 from routeapp.osm.reader import Extract, read
 from routeapp.osm.rulebook import RuleBook
 from routeapp.osm.scenery import Scenery
@@ -26,7 +26,7 @@ from routeapp.osm.ways import FERRY_ROUTES, HIGHWAYS, road_kind
 from routeapp.progress import Progress, between
 from routeapp.roads import attributes
 from routeapp.roads.grid import index_segments
-from routeapp.roads.network import Facts, RoadClass, Roads
+from routeapp.roads.network import Facts, RoadClass, Roads, Trait
 
 _WANTED = Wanted(
     nodes=junctions.NODE_TAGS,
@@ -54,6 +54,7 @@ def import_roads(
     if len(ways.pieces()) == 0:
         where = " in that area" if source.crop else ""
         raise MapError(f"{source} has no roads for cars{where}.")
+    progress("Laying out the roads", 0.48)
     layout = lay_out(ways, np.fromiter(extract.nodes, np.int64, len(extract.nodes)))
     check_room(len(layout.way))
 
@@ -73,9 +74,12 @@ def import_roads(
     signs = restrictions.Restrictions(extract.relations, set(extract.member_tags), layout, edges)
     turns = junctions.find_turns(layout, segments, edges, extract.nodes, signs.signed_u_turns(), book)
     progress("Finding the legal turns", 0.9)
-    bans = itertools.chain(signs.bans(turns), ramp_hops(segments, edges, turns))
+    segments.traits[toll_ramps(segments, edges, turns)] |= np.uint8(Trait.TOLL)
+    bans = [*signs.bans(turns), *ramp_hops(segments, edges, turns)]
+    progress("Finding the legal turns", 0.93)
     edges, turns = apply_bans(edges, turns, bans, layout.junction_place, book)
 
+    progress("Finding the legal turns", 1)
     coast = extract.ways.take(view == Scenery.COAST)
     road_km = float(segments.length_m.sum(where=segments.road_class != RoadClass.FERRY)) / 1000
     box = _box(layout, segments.road_class)

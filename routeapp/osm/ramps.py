@@ -1,9 +1,10 @@
-"""Finding where a motorway could be left and joined again at the same exit."""
+"""Motorway ramps: keeping routes from leaving and joining again at the same exit."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from routeapp.arrays import Ints
 from routeapp.osm.restrictions import Ban, Path
 from routeapp.roads.network import Edges, RoadClass, Segments, Trait, Turns
 from routeapp.roads.rules import Access, Clause
@@ -14,6 +15,22 @@ _MOST_EDGES = 16
 
 # Not closed outright, for the carriageway itself may be, to a tall vehicle for one.
 _LAST_RESORT = Clause(Access.LOCAL)
+
+
+def toll_ramps(segments: Segments, edges: Edges, turns: Turns) -> Ints:
+    """Return the ramps that lead only from a toll road, or only to one.
+
+    Mappers often leave these untagged, and then any way round the exit would seem to save toll.
+    """
+    is_ramp, is_toll = (segments.have(trait)[edges.segment] for trait in (Trait.LINK, Trait.TOLL))
+    from_edge, found = turns.from_edge(), np.zeros(len(is_ramp), np.bool_)
+    for ramp, neighbour in (turns.to_edge, from_edge), (from_edge, turns.to_edge):
+        ramps, which = np.unique(ramp[is_ramp[ramp]], return_inverse=True)
+        neighbours, tolled = neighbour[is_ramp[ramp]], is_toll.copy()
+        for _ in range(_MOST_EDGES):
+            tolled[ramps] |= np.bincount(which, ~tolled[neighbours], len(ramps)) == 0
+        found |= tolled
+    return edges.segment[found]
 
 
 def ramp_hops(segments: Segments, edges: Edges, turns: Turns) -> Iterator[Ban]:

@@ -92,7 +92,7 @@ def _shapes(ways: Ways, scenery: Ints, relations: list[Relation]) -> tuple[Ints,
     loose_ends = np.zeros(len(is_area), np.int64)  # the ends of closed rings cancel in pairs
     ends = ways.node_id[first[member]] ^ ways.node_id[first[member + 1] - 1]
     np.bitwise_xor.at(loose_ends, shape, ends)
-    missing = np.diff(run_starts(np.isnan(ways.place[:, 0]).astype(np.int32))[first])
+    missing = np.diff(run_starts(np.isnan(ways.place[:, 0]))[first])
     is_clipped = np.bincount(shape, missing[member], len(is_area)) > 0
     return shape, member, is_area & (loose_ends == 0) & ~is_clipped
 

@@ -23,12 +23,14 @@ class Attribute:
 
     name: str
     label: str
+    noun: str
     unit: str
     default: float  # the weight before anything is learned
     scale: float  # the weight of a driver who clearly minds it
     least: float = 0.0  # a learned weight below this would buy pointless detours
     on_segments: Callable[[Segments], Floats] | None = None
     on_move: Move | None = None
+    is_liked: bool = False  # most drivers want more of it
 
 
 def _km_where(applies: Callable[[Segments], Bools]) -> Callable[[Segments], Floats]:
@@ -48,25 +50,36 @@ _MINOR = (RoadClass.RESIDENTIAL, RoadClass.LIVING_STREET, RoadClass.SERVICE, Roa
 # fmt: off
 ATTRIBUTES = (
     # Time comes first. It is measured when pricing, for it depends on the vehicle.
-    Attribute("time_s", "Time", "second", 1, 1, least=1),
-    Attribute("distance_km", "Distance", "km", 10, 60, on_segments=lambda s: s.length_m / 1000),
-    Attribute("turns", "Turns", "turn", 4, 20, on_move=Move.TURN),
-    Attribute("cross_traffic_turns", "Turns across traffic", "turn", 3, 20,
-              on_move=Move.CROSS_TRAFFIC),
-    Attribute("junctions", "Junctions", "junction", 0, 3, on_move=Move.JUNCTION),
-    Attribute("signals", "Traffic lights", "light", 3, 20, least=-5, on_move=Move.SIGNAL),
-    Attribute("motorway_km", "Motorways", "km", 0, 40, least=-15,
+    Attribute("time_s", "Time", "time", "second", default=1, scale=1, least=1),
+    Attribute("distance_km", "Distance", "distance", "km", default=10, scale=60,
+              on_segments=lambda segments: segments.length_m / 1000),
+    Attribute("turns", "Turns", "turn", "turn", default=4, scale=20,
+              on_move=Move.TURN),
+    Attribute("cross_traffic_turns", "Turns across traffic", "turn across traffic", "turn",
+              default=3, scale=20, on_move=Move.CROSS_TRAFFIC),
+    Attribute("junctions", "Junctions", "junction", "junction", default=0, scale=3,
+              on_move=Move.JUNCTION),
+    Attribute("signals", "Traffic lights", "traffic light", "light", default=3, scale=20, least=-5,
+              on_move=Move.SIGNAL),
+    Attribute("motorway_km", "Motorways", "motorway", "km", default=0, scale=40, least=-15,
               on_segments=_km_of(RoadClass.MOTORWAY)),
-    Attribute("minor_road_km", "Minor roads", "km", 20, 60, least=-30, on_segments=_km_of(*_MINOR)),
-    Attribute("toll_km", "Toll roads", "km", 15, 60, on_segments=_km_with(Trait.TOLL)),
-    Attribute("scenic_km", "Scenery", "km", 0, 20, least=-25,
-              on_segments=lambda s: s.scenic_m / 1000),
-    Attribute("ferry_km", "Ferries", "km", 30, 60, on_segments=_km_of(RoadClass.FERRY)),
-    Attribute("unpaved_km", "Unpaved roads", "km", 180, 120, on_segments=_km_with(Trait.UNPAVED)),
+    Attribute("minor_road_km", "Minor roads", "minor road", "km", default=20, scale=60, least=-30,
+              on_segments=_km_of(*_MINOR)),
+    Attribute("toll_km", "Toll roads", "toll road", "km", default=15, scale=60,
+              on_segments=_km_with(Trait.TOLL)),
+    Attribute("scenic_km", "Scenery", "scenery", "km", default=0, scale=20, least=-25,
+              on_segments=lambda segments: segments.scenic_m / 1000, is_liked=True),
+    Attribute("ferry_km", "Ferries", "ferry", "km", default=30, scale=60,
+              on_segments=_km_of(RoadClass.FERRY)),
+    Attribute("unpaved_km", "Unpaved roads", "unpaved road", "km", default=180, scale=120,
+              on_segments=_km_with(Trait.UNPAVED)),
+    Attribute("track_km", "Farm and forest tracks", "track", "km", default=600, scale=240,
+              on_segments=_km_of(RoadClass.TRACK)),
 )
 # fmt: on
 
 NAMES = tuple(attribute.name for attribute in ATTRIBUTES)
+BY_NAME = dict(zip(NAMES, ATTRIBUTES, strict=True))
 TIME = NAMES.index("time_s")
 DEFAULT_WEIGHTS = tuple(float(attribute.default) for attribute in ATTRIBUTES)
 

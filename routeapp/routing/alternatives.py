@@ -38,7 +38,7 @@ _U_TURN = int(Move.U_TURN)
 _WORTH_OF_NOVELTY = 0.35  # the cost that a driver would pay for each second on a new road
 _ENOUGH_NOVELTY = 0.7  # of the cheapest path's cost; seeking more is slow and gains little
 _COST_OVER_TIME_LIMIT = 1.25  # costs only bound the search; the limit itself is on time
-_PROBE_LEVELS = 5  # lines are visited at the ends, then at each path's halves, quarters and so on
+_HALVINGS = 3
 
 
 class Room(NamedTuple):
@@ -51,7 +51,7 @@ class Room(NamedTuple):
     vias: Vias
     queue: Ints  # the vias still in the running
     score: Floats  # of each in the queue; never above the true one
-    scored_with: Ints  # how many paths had been chosen at the time
+    scored_with: Ints  # by via: how many paths had been chosen when it was scored
     test: Sweep
 
     @classmethod
@@ -84,18 +84,12 @@ def add_alternatives(
     wanted: int,
 ) -> int:
     """Add to the paths `found` until there are `wanted` or no more, and return their number."""
-    sweep, vias = paths.sweep, room.vias
+    vias = room.vias
     for number in range(found):
         _mark(network, graph, paths, room, number, True)
-    for side in range(2):
-        visit_line(graph, metric.arc_cost, sweep, vias, np.int64(sweep.node[side, sweep.deepest[side]]))
     tried = 0
-    for level in range(_PROBE_LEVELS):
-        for number in range(found):
-            first, steps = paths.first[number], paths.first[number + 1] - paths.first[number]
-            for part in range(1, 1 << level):
-                node = graph.node_of_edge[paths.edge[first + (steps * part >> level)]]
-                visit_line(graph, metric.arc_cost, sweep, vias, np.int64(node))
+    for level in range(_HALVINGS + 2):
+        _probe(network, graph, metric, paths, room, level, found)
         queued = _enqueue(paths, room, limits, tried)
         found = _choose(network, graph, metric, paths, room, ends, limits, queued, found, wanted)
         tried = vias.count[0]
@@ -105,6 +99,25 @@ def add_alternatives(
         _mark(network, graph, paths, room, number, False)
     forget(vias)
     return found
+
+
+@step
+def _probe(
+    network: Network, graph: Hierarchy, metric: Metric, paths: Paths, room: Room, level: int, found: int
+) -> None:
+    """Find via nodes: around the ends, then ever more finely along the paths, last off each turn."""
+    sweep, vias = paths.sweep, room.vias
+    for side in range(2):
+        visit_line(graph, metric.arc_cost, sweep, vias, np.int64(sweep.node[side, sweep.deepest[side]]))
+    for number in range(found):
+        edges = paths.edge[paths.first[number] : paths.first[number + 1]]
+        for part in range(1, 1 << level if level <= _HALVINGS else 0):
+            node = graph.node_of_edge[edges[len(edges) * part >> level]]
+            visit_line(graph, metric.arc_cost, sweep, vias, np.int64(node))
+        for edge in edges[: len(edges) if level > _HALVINGS else 0]:
+            for turn in range(network.first_turn[edge], network.first_turn[edge + 1]):
+                node = graph.node_of_edge[network.to_edge[turn]]
+                visit_line(graph, metric.arc_cost, sweep, vias, np.int64(node))
 
 
 @step
@@ -132,10 +145,26 @@ def _enqueue(paths: Paths, room: Room, limits: Limits, tried: int) -> int:
     for via in range(tried, vias.count[0]):
         total = vias.cost[via, 0] + vias.cost[via, 1]
         if total <= cheapest + most_extra and not room.on_path[vias.node[via]]:
-            room.queue[queued], room.scored_with[queued] = via, 0
+            room.queue[queued], room.scored_with[via] = via, 0
             room.score[queued] = total - _WORTH_OF_NOVELTY * _ENOUGH_NOVELTY * cost
             queued += 1
+    for place in range(queued // 2 - 1, -1, -1):
+        _sink(room, place, queued)
     return queued
+
+
+@step
+def _sink(room: Room, place: int, queued: int) -> None:
+    """Restore the order of the queue, which is a binary heap."""
+    via, score = room.queue[place], room.score[place]
+    while 2 * place + 1 < queued:
+        left, right = 2 * place + 1, min(2 * place + 2, queued - 1)
+        child = right if room.score[right] < room.score[left] else left
+        if score <= room.score[child]:
+            break
+        room.queue[place], room.score[place] = room.queue[child], room.score[child]
+        place = child
+    room.queue[place], room.score[place] = via, score
 
 
 @step
@@ -153,25 +182,22 @@ def _choose(
 ) -> int:
     """Work through the queue, best first. A score is brought up to date only when it leads."""
     vias, least_novelty = room.vias, 0.6 * (1 - limits.shared) * paths.sums[0, COST]
-    enough = _ENOUGH_NOVELTY * paths.sums[0, COST]
+    enough, top = _ENOUGH_NOVELTY * paths.sums[0, COST], np.int64(0)
     while queued and found < wanted:
-        top, least = 0, np.inf
-        for place in range(queued):
-            if room.score[place] < least:
-                top, least = place, room.score[place]
         via = np.int64(room.queue[top])
         trace(graph, paths.sweep, vias, via, paths.hops)
         novelty = 0.0
         if not room.on_path[vias.node[via]]:
             for side in range(2):
                 novelty += _walk_out(graph, metric, paths.hops, room, side, np.inf)[1]
-        if novelty > least_novelty and room.scored_with[top] != found:
+        if novelty > least_novelty and room.scored_with[via] != found:
             room.score[top] = vias.cost[via, 0] + vias.cost[via, 1] - _WORTH_OF_NOVELTY * min(novelty, enough)
-            room.scored_with[top] = found
+            room.scored_with[via] = found
+            _sink(room, top, queued)
             continue
         queued -= 1
         room.queue[top], room.score[top] = room.queue[queued], room.score[queued]
-        room.scored_with[top] = room.scored_with[queued]
+        _sink(room, top, queued)
         if (
             novelty > least_novelty
             and _is_locally_optimal(graph, metric, paths.hops, room, limits.optimal * novelty)
@@ -191,12 +217,12 @@ def _walk_out(
 ) -> tuple[int, float]:
     """Go outward from the via node, and return the node at which the walk ends, and its cost.
 
-    It ends after `reach` or, where that is infinite, on meeting a chosen path. Only the shortcut
-    in which it ends is opened, and only along one branch.
+    It ends on the edge that is `reach` away or, where that is infinite, on meeting a chosen path.
+    Only the shortcut in which it ends is opened, and only along one branch.
     """
     gone, until_path = 0.0, reach == np.inf
     for hop in range(hops.count[side]):
-        arc, outer = hops.arc[side, hop], hops.node[side, hop + 1]
+        arc, inner, outer = hops.arc[side, hop], hops.node[side, hop], hops.node[side, hop + 1]
         if gone + metric.arc_cost[arc] < reach and not (until_path and room.on_path[outer]):
             gone += metric.arc_cost[arc]
             continue
@@ -206,7 +232,9 @@ def _walk_out(
             if room.on_path[middle] if until_path else gone + metric.arc_cost[near] >= reach:
                 arc, outer = near, middle
             else:
-                arc, gone = far, gone + metric.arc_cost[near]
+                arc, inner, gone = far, middle, gone + metric.arc_cost[near]
+        if side == FROM_START and not until_path:  # an arc costs the edge that it leads onto
+            return inner, gone
         return outer, gone + metric.arc_cost[arc]
     return hops.node[side, hops.count[side]], gone
 

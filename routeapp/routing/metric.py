@@ -35,19 +35,16 @@ class Customiser:
         self._height = int(graph.depth.max()) + 1
         self._waves = _waves(graph)
 
-    def customise(self, prices: Prices, like: Metric | None, spare: Metric | None) -> Metric:
+    def customise(self, prices: Prices, like: Metric | None, spare: tuple[Floats, Ints] | None) -> Metric:
         """Return the metric of these prices.
 
-        The work of `like` is copied wherever its prices are the same. The memory of `spare`, which
-        may be the same metric, is used up.
+        The work of `like` is copied wherever its prices are the same. `spare` is the arcs of a
+        metric that is no longer needed, which may be `like`.
         """
         graph, to_edge, arcs = self._graph, self._roads.turns.to_edge, len(self._graph.arc_node)
-        if spare:
-            metric = spare._replace(prices=prices)
-        else:
-            metric = Metric(prices, np.empty(arcs), np.empty((arcs, 2), np.int32))
+        metric = Metric(prices, *spare or (np.empty(arcs), np.empty((arcs, 2), np.int32)))
         stale = self._touched(prices, like.prices) if like else np.ones(len(graph.parent), np.bool_)
-        if like and like is not spare:
+        if like and like.arc_cost is not metric.arc_cost:
             metric.arc_cost[:], metric.arc_halves[:] = like.arc_cost, like.arc_halves
 
         def customise_range(nodes: tuple[int, int]) -> None:

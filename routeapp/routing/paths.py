@@ -25,6 +25,7 @@ class Network(NamedTuple):
     is_copy: Bools
     head: Ints
     length_m: Floats
+    first_turn: Ints
     to_edge: Ints
     moves: Ints
     turn_time_s: Floats
@@ -37,7 +38,8 @@ class Network(NamedTuple):
         edges, turns = roads.edges, roads.turns
         return cls(
             *(edges.first_of_segment, edges.segment, edges.backward, edges.is_copy, edges.head),
-            *(roads.segments.length_m, turns.to_edge, turns.moves, turns.time_s, *roads.amounts),
+            *(roads.segments.length_m, turns.first_of_edge, turns.to_edge, turns.moves),
+            *(turns.time_s, *roads.amounts),
         )
 
 

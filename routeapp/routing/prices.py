@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routeapp.arrays import Floats
+from routeapp.arrays import Floats, Ints
+from routeapp.kernel import kernel
 from routeapp.roads.attributes import TIME
-from routeapp.roads.network import Roads
+from routeapp.roads.network import Edges, Roads, Turns
 from routeapp.roads.rules import Access
 from routeapp.routing.avoid import Avoid, avoided_m
 
@@ -18,6 +19,8 @@ _LEAST_WITHOUT_TIME = 1e-6
 # In float64 a sum of such still resolves the real cost to well under a millisecond.
 AVOIDED_PER_M = 1e3
 RESTRICTED_ENTRY = float(1 << 33)
+
+_CLOSED = int(Access.CLOSED)
 
 
 class Terms(NamedTuple):
@@ -41,30 +44,54 @@ class Prices(NamedTuple):
 
 def price(roads: Roads, terms: Terms) -> Prices:
     """Return the price of every edge and turn."""
-    edges, turns = roads.edges, roads.turns
-    weights = np.array(terms.weights)
-    time_weight, length_m = terms.weights[TIME], roads.segments.length_m[edges.segment]
-
-    time_s = np.maximum(edges.time_s, length_m * (3.6 / terms.top_speed_kmh))
-    edge_cost = np.einsum("sa,a->s", roads.amounts.of_segment, weights)[edges.segment]
-    edge_cost += weights[TIME] * time_s
-    floor = length_m * max(_LEAST_S_PER_M * time_weight, _LEAST_WITHOUT_TIME)
-    turn_cost = np.einsum("ma,a->m", roads.amounts.of_moves, weights).astype(np.float32)[turns.moves]
-    turn_cost += time_weight * turns.time_s
-
-    access = np.frombuffer(terms.access, np.int8)
-    edge_access, turn_access = access[edges.rule], access[turns.rule]
-    edge_penalty = avoided_m(roads, terms.avoid)[edges.segment] * AVOIDED_PER_M
-    edge_penalty[edge_access == Access.CLOSED] = np.inf
-    # Only stepping up to a stricter access is charged, so a trip may start or end inside.
-    steps = np.maximum(turn_access, edge_access[turns.to_edge])
-    steps -= edge_access.repeat(np.diff(turns.first_of_edge))
-    turn_penalty = np.maximum(steps, 0) * np.float32(RESTRICTED_ENTRY)
-    turn_penalty[turn_access == Access.CLOSED] = np.inf
-    return Prices(
-        edge_time_s=time_s,
-        edge_cost=np.maximum(edge_cost, floor, out=edge_cost),
-        edge_penalty=edge_penalty,
-        turn_cost=np.maximum(turn_cost, 0, out=turn_cost),
-        turn_penalty=turn_penalty,
+    edges, turns, weights = roads.edges, roads.turns, np.array(terms.weights)
+    edge_count, turn_count = len(edges.head), len(turns.to_edge)
+    prices = Prices(
+        edge_time_s=np.empty(edge_count, np.float32),
+        edge_cost=np.empty(edge_count),
+        edge_penalty=np.empty(edge_count, np.float32),
+        turn_cost=np.empty(turn_count, np.float32),
+        turn_penalty=np.empty(turn_count, np.float32),
     )
+    access, avoided = np.frombuffer(terms.access, np.int8), avoided_m(roads, terms.avoid)
+    measures = roads.segments.length_m, roads.amounts.of_segment, avoided
+    _price_edges(edges, *measures, weights, access, terms.top_speed_kmh / 3.6, prices)
+    move_cost = np.einsum("ma,a->m", roads.amounts.of_moves, weights)
+    _price_turns(turns, edges.rule, move_cost, weights[TIME], access, prices)
+    return prices
+
+
+@kernel
+def _price_edges(
+    edges: Edges,
+    length_m: Floats,
+    amounts: Floats,
+    avoided_m: Floats,
+    weights: Floats,
+    access: Ints,
+    top_speed_m_s: float,
+    prices: Prices,
+) -> None:
+    least_per_m = max(_LEAST_S_PER_M * weights[TIME], _LEAST_WITHOUT_TIME)
+    for edge, segment in enumerate(edges.segment):
+        prices.edge_time_s[edge] = max(edges.time_s[edge], length_m[segment] / top_speed_m_s)
+        cost = weights[TIME] * prices.edge_time_s[edge]
+        for attribute in range(len(weights)):
+            cost += weights[attribute] * amounts[segment, attribute]
+        prices.edge_cost[edge] = max(cost, least_per_m * length_m[segment])
+        is_closed = access[edges.rule[edge]] == _CLOSED
+        prices.edge_penalty[edge] = np.inf if is_closed else AVOIDED_PER_M * avoided_m[segment]
+
+
+@kernel
+def _price_turns(
+    turns: Turns, edge_rule: Ints, move_cost: Floats, time_weight: float, access: Ints, prices: Prices
+) -> None:
+    for edge in range(len(edge_rule)):
+        for turn in range(turns.first_of_edge[edge], turns.first_of_edge[edge + 1]):
+            cost = move_cost[turns.moves[turn]] + time_weight * turns.time_s[turn]
+            prices.turn_cost[turn] = max(cost, 0)
+            # Only stepping up to a stricter access is charged, so a trip may start or end inside.
+            ahead = max(access[turns.rule[turn]], access[edge_rule[turns.to_edge[turn]]])
+            steps = max(ahead - access[edge_rule[edge]], 0)
+            prices.turn_penalty[turn] = np.inf if ahead == _CLOSED else steps * RESTRICTED_ENTRY

@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from routeapp.arrays import Floats, Ints
+from routeapp.roads.attributes import BY_NAME
 from routeapp.roads.network import Roads
 from routeapp.roads.rules import Access
 from routeapp.routing.avoid import KINDS, segments_in
 from routeapp.routing.legs import Leg
 from routeapp.routing.prices import Terms
 from routeapp.routing.stops import driven_m
-from routeapp.units import say_distance
+from routeapp.units import Units
 
-_WORDS = {"tolls": "toll road", "motorways": "motorway", "ferries": "ferry", "unpaved": "unpaved road"}
 _ALWAYS_MENTIONED = ("tolls", "ferries", "unpaved")
 _NOTABLE_GAP_M = 100
 
@@ -53,42 +53,52 @@ class Route:
         del metres[""]
         return metres
 
-    @functools.cached_property
+    @property
     def warnings(self) -> tuple[str, ...]:
         """What the driver should know before taking it, as short phrases."""
-        return (*self._kinds_of_road(), *self._restricted(), *self._places(), *self._gaps())
+        return self.warnings_in(Units.METRIC)
+
+    def warnings_in(self, units: Units) -> tuple[str, ...]:
+        """Return the warnings, with distances in these units."""
+        return tuple(f"{units.distance(metres)} {words}" for metres, words in self._warnings)
+
+    @functools.cached_property
+    def _warnings(self) -> list[tuple[float, str]]:
+        found = *self._kinds_of_road(), *self._restricted(), *self._places(), *self._gaps()
+        return [(metres, words) for metres, words in found if metres >= 1]
 
     @functools.cached_property
     def _driven(self) -> tuple[Ints, Floats]:
         return driven_m(self.roads, self.legs)
 
-    def _kinds_of_road(self) -> Iterator[str]:
-        for kind, attribute in KINDS.items():
-            is_avoided, metres = kind in self.terms.avoid, self.attributes[attribute] * 1000
-            if metres >= 1 and (is_avoided or kind in _ALWAYS_MENTIONED):
-                amount = f"{say_distance(metres)} of {_WORDS[kind]}"
-                yield f"{amount} cannot be avoided" if is_avoided else amount
+    def _kinds_of_road(self) -> Iterator[tuple[float, str]]:
+        for kind, name in KINDS.items():
+            metres, words = self.attributes[name] * 1000, f"of {BY_NAME[name].noun}"
+            if kind in self.terms.avoid:
+                yield metres, f"{words} cannot be avoided"
+            elif kind in _ALWAYS_MENTIONED:
+                yield metres, words
+        yield self.attributes["track_km"] * 1000, "of farm or forest track"
 
-    def _restricted(self) -> Iterator[str]:
+    def _restricted(self) -> Iterator[tuple[float, str]]:
         rules = self.roads.edges.rule[np.concatenate([leg.edges for leg in self.legs])]
-        access = np.frombuffer(self.terms.access, np.int8)[rules]
-        for level, words in (Access.LOCAL, "road for access only"), (Access.PRIVATE, "private road"):
-            if (metres := self._driven[1][access == level].sum()) >= 1:
-                yield f"{say_distance(metres)} of {words}"
+        access, metres = np.frombuffer(self.terms.access, np.int8)[rules], self._driven[1]
+        yield metres[access == Access.LOCAL].sum(), "of road for access only"
+        yield metres[access == Access.PRIVATE].sum(), "of private road"
 
-    def _places(self) -> Iterator[str]:
+    def _places(self) -> Iterator[tuple[float, str]]:
         segments, metres = self._driven
         for place in sorted(self.terms.avoid, key=str):
             if not isinstance(place, str):
                 shares = dict(zip(*segments_in(self.roads, place), strict=True))
-                if (inside := metres @ [shares.get(segment, 0) for segment in segments]) >= 1:
-                    yield f"{say_distance(inside)} of {place} cannot be avoided"
+                inside_m = metres @ [shares.get(segment, 0) for segment in segments]
+                yield float(inside_m), f"of {place} cannot be avoided"
 
-    def _gaps(self) -> Iterator[str]:
+    def _gaps(self) -> Iterator[tuple[float, str]]:
         spots = [self.legs[0].start, *(leg.end for leg in self.legs)]
         for name, spot in zip(stop_names(len(spots)), spots, strict=True):
             if spot.gap_m >= _NOTABLE_GAP_M:
-                yield f"{name} is {say_distance(spot.gap_m)} from the road"
+                yield spot.gap_m, f"between the road and {name}"
 
 
 @functools.cache

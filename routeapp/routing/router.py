@@ -21,7 +21,7 @@ from routeapp.routing.prices import Terms
 from routeapp.routing.route import Route, stop_names
 from routeapp.routing.snap import REACH_M, Snapper, Spot
 from routeapp.routing.stops import through
-from routeapp.units import say_distance
+from routeapp.units import Units
 
 _POINTS_TO_MEASURE_FROM = 100_000
 
@@ -104,7 +104,7 @@ class Router:
         advice = "Move it, or import a map that covers it."
         if gap_if_swapped_m <= REACH_M:
             advice = "Put the latitude first, then the longitude."
-        return OffMapError(f"{name} is {say_distance(gap_m)} from the nearest road of {self.name}. {advice}")
+        return OffMapError(f"{name} is {Units.METRIC.distance(gap_m)} from the nearest road of {self.name}. {advice}")
 
     def _no_route(self, request: Request, spots: list[list[Spot]], number: int) -> NoRouteError:
         start, end = stop_names(len(spots))[number - 1 : number + 1]

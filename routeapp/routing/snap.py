@@ -46,8 +46,7 @@ def stopping_handicaps(roads: Roads, edge_penalty: Floats) -> Floats:
         for traits in range(1 << len(Trait))
     ]
     handicap = np.array(by_traits, np.float32)[segments.traits]
-    is_open = np.zeros(len(handicap), np.bool_)
-    is_open[roads.edges.segment[edge_penalty < np.inf]] = True
+    is_open = np.logical_or.reduceat(edge_penalty < np.inf, roads.edges.first_of_segment[:-1])
     handicap[~is_open | (segments.road_class == RoadClass.FERRY)] = np.inf
     return handicap
 

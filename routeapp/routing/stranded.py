@@ -5,7 +5,7 @@ import scipy.sparse
 import shapely
 from scipy.sparse.csgraph import connected_components
 
-from routeapp.arrays import Floats, Ints
+from routeapp.arrays import Floats, Ints, run_starts
 from routeapp.geo import Point
 from routeapp.roads.network import Roads
 from routeapp.routing.metrics import Priced
@@ -40,15 +40,14 @@ def reconnect(
 def _parts(roads: Roads, priced: Priced) -> tuple[Ints, Floats]:
     """Return the largest strongly connected part that each segment is in, and each part's length."""
     edges, turns, prices = roads.edges, roads.turns, priced.metric.prices
-    is_open = (prices.turn_penalty < np.inf) & (prices.edge_penalty[turns.to_edge] < np.inf)
-    links = np.ones(is_open.sum(), np.int8), (turns.from_edge()[is_open], turns.to_edge[is_open])
-    graph = scipy.sparse.csr_array(links, shape=(len(edges.head),) * 2)
+    is_open = prices.turn_penalty < np.inf
+    onward, first = turns.to_edge[is_open], run_starts(is_open).astype(np.int32)[turns.first_of_edge]
+    graph = scipy.sparse.csr_array((np.ones(len(onward)), onward, first), (len(edges.head),) * 2)
     _, part = connected_components(graph, connection="strong")
     length_m = np.bincount(part, roads.segments.length_m[edges.segment])
-    by_size = np.argsort(length_m[part], kind="stable")
-    of_segment = np.empty(len(roads.segments.length_m), np.int32)
-    of_segment[edges.segment[by_size]] = part[by_size]
-    return of_segment, length_m
+    by_size = np.argsort(length_m)
+    rank = np.argsort(by_size).astype(np.int32)[part]
+    return by_size[np.maximum.reduceat(rank, edges.first_of_segment[:-1])], length_m
 
 
 def _over_sea(roads: Roads, one: Spot, other: Spot) -> bool:

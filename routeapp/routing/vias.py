@@ -50,9 +50,9 @@ class Vias(NamedTuple):
 @step
 def visit_line(graph: Hierarchy, arc_cost: Floats, sweep: Sweep, vias: Vias, node: int) -> None:
     """Make a via of a node and of each of its ancestors."""
-    deepest = np.int64(graph.depth[node])
-    if vias.of_node[node] != NONE or vias.count[0] + deepest >= len(vias.node):
+    if vias.of_node[node] != NONE or vias.count[0] + graph.depth[node] >= len(vias.node):
         return
+    deepest = np.int64(graph.depth[node])
     for depth in range(deepest, -1, -1):
         vias.line[depth] = node
         node = graph.parent[node]

@@ -1,0 +1,59 @@
+"""Routes and weights in plain words, the same in the window and on the command line."""
+
+from collections.abc import Iterator, Mapping
+
+from routeapp.roads.attributes import ATTRIBUTES, TIME, Attribute
+from routeapp.units import Units, say_duration
+
+TASTES = tuple(attribute for number, attribute in enumerate(ATTRIBUTES) if number != TIME)
+
+_NOTICEABLE = 0.02  # of an attribute's scale
+_MOST_DIFFERENCES = 2
+
+
+def rate(attribute: Attribute, weight: float, units: Units) -> str:
+    """Return a weight as an exchange rate, such as `12 s a turn`."""
+    per, unit = (units.km_per_unit, units.unit) if attribute.unit == "km" else (1, attribute.unit)
+    seconds = round(weight * per, 1 if abs(weight * per) < 9.95 else None) + 0
+    return f"{seconds:g} s a {unit}".replace("-", "\N{MINUS SIGN}")
+
+
+def lesson(before: Mapping[str, float], after: Mapping[str, float]) -> str:
+    """Return one sentence on what a choice taught."""
+    moves = {each: (after[each.name] - before[each.name]) / each.scale for each in TASTES}
+    largest = sorted(moves, key=lambda each: -abs(moves[each]))[:_MOST_DIFFERENCES]
+    phrases = [
+        f"you like {each.label.lower()} {'more' if moves[each] < 0 else 'less'}"
+        if min(before[each.name], after[each.name]) < 0
+        else f"you mind {each.label.lower()} {'less' if moves[each] < 0 else 'more'}"
+        for each in largest
+        if abs(moves[each]) >= _NOTICEABLE
+    ]
+    return f"Learned: {', and '.join(phrases)}." if phrases else "Noted. Your weights stay as they were."
+
+
+def differences(route: Mapping[str, float], first: Mapping[str, float], units: Units) -> str:
+    """Return how a route's attributes differ from the first's: its time, and what counts most."""
+    longer_s = route["time_s"] - first["time_s"]
+    time = f"{say_duration(abs(longer_s))} {'longer' if longer_s > 0 else 'quicker'}"
+    gains = {each: (first[each.name] - route[each.name]) * each.scale for each in TASTES}
+    gains = {each: -gain if each.is_liked else gain for each, gain in gains.items()}
+    # What speaks for the route comes first, since that is why anyone would take it.
+    ranked = sorted(gains, key=lambda each: (gains[each] < 15, -abs(gains[each])))
+    phrases = [p for each in ranked for p in _difference(each, route[each.name], first[each.name], units)]
+    return ", ".join([time if abs(longer_s) >= 15 else "Same time", *phrases[:_MOST_DIFFERENCES]])
+
+
+def _difference(attribute: Attribute, own: float, first: float, units: Units) -> Iterator[str]:
+    change, noun = own - first, attribute.noun
+    if attribute.unit != "km":
+        if count := abs(round(change)):
+            yield f"{count} {'more' if change > 0 else 'fewer'} {noun if count == 1 else attribute.label.lower()}"
+    elif own < 0.001 and first >= 0.05:
+        yield f"no {noun}"
+    elif abs(change) >= 0.3:
+        amount = units.distance(abs(change) * 1000)
+        if attribute.name == "distance_km":
+            yield f"{amount} {'farther' if change > 0 else 'shorter'}"
+        else:
+            yield f"{amount} {'more' if change > 0 else 'less'} {noun}"

@@ -1,0 +1,32 @@
+"""The command line: parse, call, print."""
+
+import os
+import sys
+
+import typer
+
+from routeapp.cli import driver, maps, trips
+from routeapp.cli.session import Session
+from routeapp.errors import RouteAppError
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.add_typer(trips.app)
+app.add_typer(driver.app)
+app.add_typer(maps.app, name="map")
+app.callback(invoke_without_command=True)(Session.start)
+
+
+def main() -> None:
+    """Run the command line. An expected failure is one line on standard error."""
+    try:
+        sys.exit(app(prog_name="routeapp", standalone_mode=False))
+    except RouteAppError as error:
+        sys.exit(f"routeapp: {error}")
+    except typer.Abort:
+        sys.exit("routeapp: Cancelled.")
+    except typer.TyperException as error:
+        message = getattr(error, "format_message", error.__str__)()
+        print(f"routeapp: {message} See --help.", file=sys.stderr)
+        sys.exit(2)
+    except BrokenPipeError:  # as under `| head`
+        os._exit(0)

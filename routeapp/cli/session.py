@@ -1,0 +1,100 @@
+"""What every command shares: the options before it, the advisor, and how it prints."""
+
+import contextlib
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from routeapp.progress import Progress
+from routeapp.units import Units
+
+if TYPE_CHECKING:
+    from routeapp.app.advisor import Advisor
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_QUIET_FOR_S = 0.5  # quick work shows no progress
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True)
+class Session:
+    """The options that come before the command."""
+
+    home: Path | None
+    driver: str
+    learner: str
+
+    @staticmethod
+    def start(
+        context: typer.Context,
+        home: Annotated[Path | None, typer.Option(help="The data folder, else ROUTEAPP_HOME.")] = None,
+        driver: Annotated[str, typer.Option(help="Whose history to use.")] = "default",
+        learner: Annotated[str, typer.Option(help="default or classic.")] = "default",
+    ) -> None:
+        """Plan routes offline, and learn how you like to drive. With no command, open the window."""
+        context.obj = Session(home, driver, learner)
+        if context.invoked_subcommand is None:
+            from routeapp.ui.application import run
+
+            raise typer.Exit(run(home, driver, learner))
+
+
+def advisor_of(context: typer.Context) -> "Advisor":
+    """Open the advisor for the length of a command."""
+    from routeapp.app.advisor import Advisor  # `--help` must not wait for numba
+
+    session: Session = context.obj
+    return context.with_resource(Advisor(session.home, session.driver, session.learner))
+
+
+def units_of(advisor: "Advisor") -> Units:
+    """Return the units that were picked in the window, else those of the user's locale."""
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MEASUREMENT", "LANG"))), "")
+    return advisor.units or Units.of_locale(locale)
+
+
+@contextlib.contextmanager
+def progress_on_stderr() -> Iterator[Progress]:
+    """Yield a progress callback: a bar on a terminal, else a line for each stage."""
+    started, said, bar = time.monotonic(), "", None
+
+    def report(doing: str, share: float) -> None:
+        nonlocal said, bar
+        if time.monotonic() - started < _QUIET_FOR_S:
+            return
+        if sys.stderr.isatty():
+            bar = bar or stack.enter_context(_bar())
+            bar.update(bar.task_ids[0], description=doing, completed=share)
+        elif doing != said:
+            print(f"{(said := doing)}...", file=sys.stderr)
+
+    with contextlib.ExitStack() as stack:
+        yield report
+
+
+def say(*lines: str) -> None:
+    """Print lines. Names from a map cannot steer the terminal."""
+    for line in lines:
+        typer.echo(_CONTROL_CHARACTERS.sub(" ", line))
+
+
+def say_json(value: Any) -> None:
+    """Print a value as JSON."""
+    typer.echo(json.dumps(value))
+
+
+def _bar() -> Any:
+    from rich import console, progress
+
+    bar = progress.Progress(console=console.Console(stderr=True), transient=True)
+    bar.add_task("", total=1)
+    return bar

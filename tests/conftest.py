@@ -1,0 +1,59 @@
+import os
+import socket
+
+import pytest
+from sketching import BERLIN, Town, osm_xml, places_in, restriction
+
+from routeapp import Advisor
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def _sealed(monkeypatch, tmp_path):
+    """No test may touch the user's own data or leave this machine."""
+    monkeypatch.setenv("ROUTEAPP_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    resolve = socket.getaddrinfo
+
+    def only_loopback(host, *arguments, **options):
+        assert host == "127.0.0.1", f"tried to reach {host}"
+        return resolve(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+
+
+@pytest.fixture
+def advisor(tmp_path):
+    with Advisor(tmp_path / "home") as opened:
+        yield opened
+
+
+@pytest.fixture
+def sketch(advisor, tmp_path):
+    def draw(drawing, ways, nodes=None, restrictions=(), relations=(), origin=BERLIN, scale=1):
+        places = places_in(drawing, origin, scale)
+        ways = ways if isinstance(ways, dict) else {name: {} for name in ways}
+        relations = [*relations, *(restriction(*each) for each in restrictions)]
+        file = tmp_path / "sketch.osm"
+        file.write_text(osm_xml(places, ways, nodes, relations), encoding="utf-8")
+        return Town(advisor, places, advisor.import_map(file))
+
+    return draw
+
+
+@pytest.fixture(scope="session")
+def town_home(tmp_path_factory):
+    """A home with the bundled map prepared, for tests that leave the maps alone."""
+    home = tmp_path_factory.mktemp("town")
+    with Advisor(home) as opened:
+        opened.open_map()
+    return home
+
+
+@pytest.fixture
+def town(town_home, request):
+    """The bundled map, and a driver with no history."""
+    with Advisor(town_home, driver=request.node.nodeid) as opened:
+        yield opened
