@@ -10,16 +10,20 @@ if TYPE_CHECKING:
     from routeapp.app.plan import Plan
     from routeapp.roads.vehicle import Vehicle
     from routeapp.routing.avoid import Area, Stretch
-    from routeapp.routing.route import Route
+    from routeapp.guidance.route import Route
+    from routeapp.guidance.stop import Stop
+    from routeapp.places.place import Place
 
-__all__ = ["Advisor", "Area", "Plan", "Route", "RouteAppError", "Stretch", "Vehicle"]
+__all__ = ["Advisor", "Area", "Place", "Plan", "Route", "RouteAppError", "Stop", "Stretch", "Vehicle"]
 
 # Loaded on first use, so that `routeapp --help` does not wait for numba.
 _HOMES = {
     "Advisor": "app.advisor",
     "Area": "routing.avoid",
     "Plan": "app.plan",
-    "Route": "routing.route",
+    "Place": "places.place",
+    "Route": "guidance.route",
+    "Stop": "guidance.stop",
     "Stretch": "routing.avoid",
     "Vehicle": "roads.vehicle",
 }

@@ -41,3 +41,11 @@ def differs_from_previous(values: NDArray[Any]) -> Bools:
     differs = np.ones(len(values), np.bool_)
     differs[1:] = values[1:] != values[:-1]
     return differs
+
+
+def z_order(x: Ints, y: Ints) -> Ints:
+    """Return the place of cells on a Z curve, which keeps neighbours close. Each has 20 bits."""
+    curve = np.zeros(len(x), np.int64)
+    for bit in range(20):
+        curve |= (x >> bit & 1) << 2 * bit | (y >> bit & 1) << 2 * bit + 1
+    return curve

@@ -17,6 +17,10 @@ class MapTooLargeError(MapError):
     """A map needs more memory or disk than this machine has; a cropped one may fit."""
 
 
+class DownloadError(MapError):
+    """A map cannot be found or fetched online."""
+
+
 class OffMapError(RouteAppError):
     """A point is far from every road."""
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from routeapp.arrays import Bools, Floats, Ints, spread
+from routeapp.arrays import Floats, Ints, spread
 from routeapp.errors import InputError
 
 Point: TypeAlias = tuple[float, float]
@@ -21,13 +21,10 @@ class Box(NamedTuple):
     north: float
     east: float
 
-    def holds(self, points: Floats) -> Bools:
-        """Return which of the points lie inside."""
-        lat, lon = points.T
+    def holds(self, lat: Any, lon: Any) -> Any:
+        """Return whether a point, or each of many, lies inside."""
         width = self.east - self.west + (360 if self.east < self.west else 0)
-        inside: Bools = (self.south <= lat) & (lat <= self.north)
-        inside &= (lon - self.west) % 360 <= width
-        return inside
+        return (self.south <= lat) & (lat <= self.north) & ((lon - self.west) % 360 <= width)
 
 
 def checked_point(value: Any, name: str) -> Point:

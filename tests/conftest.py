@@ -48,7 +48,7 @@ def town_home(tmp_path_factory):
     """A home with the bundled map prepared, for tests that leave the maps alone."""
     home = tmp_path_factory.mktemp("town")
     with Advisor(home) as opened:
-        opened.open_map()
+        opened.get_ready()
     return home
 
 

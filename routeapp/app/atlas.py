@@ -1,149 +1,159 @@
-"""Importing maps, and opening the current one."""
+"""A home's maps: getting, listing, switching, updating and removing them."""
 
-import contextlib
-import functools
+import os
 import shutil
 import uuid
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
-
-import filelock
+from typing import TYPE_CHECKING, TypeAlias
 
 from routeapp import bundled
 from routeapp.app import room
-from routeapp.errors import MapError, StorageError
-from routeapp.osm.source import Source, checked_format
-from routeapp.progress import Progress, between
-from routeapp.roads.attributes import NAMES
-from routeapp.roads.network import Roads
-from routeapp.routing.hierarchy import Hierarchy, contract
-from routeapp.routing.router import Router
+from routeapp.app.files import replacing
+from routeapp.app.prepared import PreparedMap
+from routeapp.app.sources import Origin, freshened, kept_origins
+from routeapp.app.workshop import Workshop
+from routeapp.errors import InputError, MapError
+from routeapp.geo import Box, checked_box
+from routeapp.osm.source import Source
+from routeapp.progress import Progress, between, silent
 from routeapp.store import parts
+from routeapp.store.database import Database
 from routeapp.store.maps import MapEntry, MapList
 
-Part = TypeVar("Part")
+if TYPE_CHECKING:
+    from routeapp.osm.download import Region
 
-# Raise a number when that part's content changes, and prepared maps are made again from source.
-_ROADS = f"roads-1-{zlib.crc32(' '.join(NAMES).encode()):08x}"
-_HIERARCHY = f"hierarchy-1-{_ROADS}"
-
-_MAP_SUFFIXES = (".pbf", ".osm", ".xml", ".gz", ".bz2")
+MapFile: TypeAlias = "str | os.PathLike[str] | Region"
 
 
 class Atlas:
-    """A home's maps. A failed or cancelled import leaves them as they were."""
+    """The maps, one of which is current. A change that fails or is cancelled changes nothing."""
 
-    def __init__(self, maps: MapList) -> None:
-        self._maps = maps
-        self._lock = filelock.FileLock(maps.folder / "lock")
+    def __init__(self, database: Database) -> None:
+        self._database, self._maps = database, MapList(database)
+        self._workshop = Workshop(self._maps.folder)
+        self._open: PreparedMap | None = None
+        self._stamp_seen = b""
 
-    def add(self, source: Source, name: str | None, progress: Progress) -> MapEntry:
-        """Import files as one map, in place of any with the same name, and make it current."""
-        for file in source.files:
-            checked_format(file)
-        name = name or " + ".join(map(_name_of, source.files))
-        with self._changing(progress):
-            room.check_files(source, self._maps.folder)
-            folder = self._maps.folder / uuid.uuid4().hex[:12]
-            kept = [Path("source", str(n), file.name) for n, file in enumerate(source.files)]
-            with parts.building(folder) as draft:
-                progress("Copying the map", 0)
-                for file, copy in zip(source.files, kept, strict=True):
-                    (draft / copy).parent.mkdir(parents=True)
-                    shutil.copyfile(file, draft / copy)
-                copied = source._replace(files=tuple(draft / copy for copy in kept))
-                self._routing_parts(draft, copied, progress)
-                progress("Saving the map", 1)
-            files = tuple(folder / copy for copy in kept)
-            entry = MapEntry(name, folder, files, source.crop, datetime.now(UTC))
-            replaced = self._maps.entries().get(name)
-            self._maps.add(entry)
-            if replaced:
-                shutil.rmtree(replaced.folder, ignore_errors=True)
-        return entry
+    def list(self) -> "Sequence[MapEntry]":
+        """Return the imported maps, the current one first."""
+        current = self._maps.current()
+        return sorted(self._maps.entries().values(), key=lambda entry: entry != current)
 
-    def current(self, progress: Progress) -> MapEntry:
+    def current(self, progress: Progress = silent) -> PreparedMap:
         """Return the current map. A home with none gets the bundled one."""
-        if entry := self._maps.current():
-            return entry
-        with self._changing(progress):
-            entry = self._maps.current()  # another process may have been first
-            return entry or self.add(Source((bundled.MAP_FILE,)), bundled.MAP_NAME, progress)
+        stamp, opened = self._database.stamp(), self._open
+        if opened and stamp == self._stamp_seen:
+            return opened
+        if (entry := self._maps.current()) is None:
+            with self._workshop.changing(progress):  # another process may be first
+                entry = self._maps.current() or self.add(bundled.MAP_FILE, progress=progress)
+        if opened is None or opened.entry != entry:
+            opened = PreparedMap(entry, self._workshop)
+        self._open, self._stamp_seen = opened, stamp
+        return opened
 
-    def named(self, name: str) -> MapEntry:
-        """Return the map with a name."""
+    def find_region(self, place_name: str) -> "Region":
+        """Look a place up online, and return the smallest downloadable region that covers it."""
+        from routeapp.osm import download
+
+        return download.find_region(place_name)
+
+    def add(
+        self,
+        files: "MapFile | Iterable[MapFile]",
+        *,
+        crop: Sequence[float] | None = None,
+        name: str | None = None,
+        progress: Progress = silent,
+    ) -> MapEntry:
+        """Import files or regions as one map, in place of any with its name, and make it current."""
+        origins = _origins(files)
+        name = (name or "").strip() or " + ".join(origin.title for origin in origins)
+        return self._build(name, origins, None if crop is None else checked_box(crop), progress)
+
+    def extend(self, name: str, files: "MapFile | Iterable[MapFile]", progress: Progress = silent) -> MapEntry:
+        """Add neighbouring files or regions to a map, so that trips can cross between them."""
+        entry, new = self._named(name), _origins(files)
+        if entry.crop:
+            raise MapError(f"{name} is cropped, so nothing can be added. Import the files together.")
+        kept = [each for each in kept_origins(entry) if Origin(each.address) not in new]
+        return self._build(name, kept + new, None, progress)
+
+    def update(self, name: str, progress: Progress = silent) -> bool:
+        """Make a map again if any of its files has a newer version. Return whether one had."""
+        entry = self._named(name)
+        progress("Looking for a newer map", 0)
+        origins = [freshened(origin) for origin in kept_origins(entry)]
+        if all(origin.copy for origin in origins):
+            return False
+        self._build(name, origins, entry.crop, progress)
+        return True
+
+    def use(self, name: str) -> None:
+        """Make a map the current one."""
+        self._maps.use(self._named(name).name)
+
+    def remove(self, name: str, progress: Progress = silent) -> None:
+        """Delete a map. The history and what was learned stay."""
+        with self._workshop.changing(progress):
+            entry = self._named(name)
+            self._maps.remove(name)
+            shutil.rmtree(entry.folder, ignore_errors=True)
+
+    def export_graphml(self, file: str | os.PathLike[str], progress: Progress = silent) -> None:
+        """Write the current map as osmnx GraphML, which cannot hold turn restrictions."""
+        from routeapp.osm import graphml
+
+        roads = self.current(progress).roads(progress)
+        with replacing(Path(file)) as draft:
+            graphml.export(roads, draft, progress)
+
+    def close(self) -> None:
+        """Let go of the open map."""
+        self._open = None
+
+    def _named(self, name: str) -> MapEntry:
         entries = self._maps.entries()
         if name not in entries:
             others = f" There is {', '.join(map(repr, entries))}." if entries else ""
             raise MapError(f"There is no map called {name!r}.{others}")
         return entries[name]
 
-    def remove(self, name: str, progress: Progress) -> None:
-        """Delete a map."""
-        with self._changing(progress):
-            entry = self.named(name)
-            self._maps.remove(name)
-            shutil.rmtree(entry.folder, ignore_errors=True)
-
-    def router(self, entry: MapEntry, progress: Progress) -> Router:
-        """Open a map for planning."""
-        source = Source(entry.files, entry.crop)
-        return Router(entry.name, *self._routing_parts(entry.folder, source, progress))
-
-    def part(
-        self, kind: type[Part], folder: Path, make: Callable[[], Part], progress: Progress
-    ) -> Part:
-        """Return a part of a map, making it first if it is missing, damaged or out of date."""
-        if (part := parts.load(kind, folder)) is None:
-            with self._changing(progress):
-                if (part := parts.load(kind, folder)) is None:
-                    if not folder.parent.is_dir():
-                        raise MapError("The map's files have been deleted. Import it again.")
-                    for old in folder.parent.glob(folder.name.partition("-")[0] + "-*"):
-                        shutil.rmtree(old)
-                    parts.save(make(), folder)
-                    part = parts.load(kind, folder)
-        assert part is not None
-        return part
-
-    def _routing_parts(self, folder: Path, source: Source, progress: Progress) -> tuple[Roads, Hierarchy]:
-        def read() -> Roads:
-            from routeapp.osm.importer import import_roads  # planning alone has no need of it
-
-            check_room = functools.partial(room.check_segments, source, folder)
-            return import_roads(source, folder, check_room, between(progress, 0, 0.6))
-
-        roads = self.part(Roads, folder / _ROADS, read, progress)
-        rank = functools.partial(contract, roads, between(progress, 0.6, 1))
-        return roads, self.part(Hierarchy, folder / _HIERARCHY, rank, progress)
-
-    @contextlib.contextmanager
-    def _changing(self, progress: Progress) -> Iterator[None]:
-        """Be the only one, in any process, to change the maps."""
-        try:
-            self._maps.folder.mkdir(exist_ok=True)
-            while True:
-                with contextlib.suppress(filelock.Timeout):
-                    self._lock.acquire(timeout=0.1)
-                    break
-                progress("Waiting for another import", 0)
-            try:
-                if self._lock.lock_counter == 1:  # so whatever is unfinished was killed
-                    for pattern in ("*", "*/*"):
-                        for leftover in self._maps.folder.glob(pattern + parts.UNFINISHED):
-                            shutil.rmtree(leftover, ignore_errors=True)
-                yield
-            finally:
-                self._lock.release()
-        except OSError as error:
-            where = error.filename or self._maps.folder
-            raise StorageError(f"The map cannot be prepared: {error.strerror or error} ({where}).") from error
+    def _build(self, name: str, origins: Sequence[Origin], crop: Box | None, progress: Progress) -> MapEntry:
+        for origin in origins:
+            origin.check()
+        local = tuple(file for origin in origins if (file := origin.local_file))
+        fetching = 0.0 if len(local) == len(origins) else 0.5
+        folder = self._maps.folder / uuid.uuid4().hex[:12]
+        with self._workshop.changing(progress):
+            room.check_files(Source(local, crop), folder.parent)
+            self.close()  # its memory is needed
+            with parts.building(folder) as draft:
+                files = tuple(
+                    origin.bring(draft / "source" / str(number), between(progress, 0, fetching))
+                    for number, origin in enumerate(origins)
+                )
+                addresses = tuple(origin.address for origin in origins)
+                entry = MapEntry(name, draft, files, addresses, crop, datetime.now(UTC))
+                PreparedMap(entry, self._workshop).router(between(progress, fetching, 1))
+                progress("Saving the map", 1)
+            entry = entry._replace(folder=folder, files=tuple(folder / f.relative_to(draft) for f in files))
+            replaced = self._maps.entries().get(name)
+            self._maps.add(entry)
+            if replaced:
+                shutil.rmtree(replaced.folder, ignore_errors=True)
+        return entry
 
 
-def _name_of(file: Path) -> str:
-    while file.suffix.lower() in _MAP_SUFFIXES:
-        file = file.with_suffix("")
-    return file.name.removesuffix("-latest")
+def _origins(files: "MapFile | Iterable[MapFile]") -> list[Origin]:
+    is_one = isinstance(files, str | os.PathLike) or hasattr(files, "url")
+    several: list[MapFile] = [files] if is_one else list(files)  # type: ignore[list-item, arg-type]
+    if not several:
+        raise InputError("Name a map file to import.")
+    return [
+        Origin(str(Path(file).expanduser().absolute()) if isinstance(file, str | os.PathLike) else file.url)
+        for file in several
+    ]

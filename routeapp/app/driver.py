@@ -25,12 +25,19 @@ class Driver:
         if learner not in LEARNERS:
             raise InputError(f"There is no learner {learner!r}. There is {' and '.join(LEARNERS)}.")
         self._database, self.name = database, name
+        self._stamp_seen = b""
         self.history = History(database, name)
         self._version = fold_version(LEARNERS[learner])
         self.profile = Profile.of(LEARNERS[learner], *self.history.snapshot(self._version))
 
-    def refresh(self) -> None:
-        """Take in whatever has been stored since."""
+    def up_to_date(self) -> "Driver":
+        """Take in whatever has been stored since, by this process or another."""
+        if (stamp := self._database.stamp()) != self._stamp_seen:
+            self._refresh()
+            self._stamp_seen = stamp
+        return self
+
+    def _refresh(self) -> None:
         self.vehicle = Vehicle(**self._database.setting(self.name, "vehicle") or {})
         self.always_avoid = unpack_avoids(self._database.setting(self.name, "avoid") or ())
         for event, choice in self.history.events(after=self.profile.last_event):
@@ -41,7 +48,7 @@ class Driver:
         fields = {field.name: getattr(offer, field.name) for field in dataclasses.fields(Offer)}
         choice = Choice(**fields, chosen=chosen, made_at=datetime.now(UTC))
         with self._database.writing():
-            self.refresh()  # so that events are learned in the order of the log
+            self._refresh()  # so that events are learned in the order of the log
             profile = self.profile.after(self.history.append(choice), choice)
             self.history.save_snapshot(self._version, profile.state, profile.last_event)
             self.history.keep_offer(None)

@@ -4,19 +4,24 @@ import functools
 import operator
 from dataclasses import dataclass
 from datetime import datetime
+from numbers import Real
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from routeapp.errors import InputError
 from routeapp.geo import Point, checked_point
+from routeapp.guidance.route import Route
+from routeapp.guidance.stop import Stop
 from routeapp.learn.events import Offer, ShownRoute
+from routeapp.places.place import Place
+from routeapp.roads.regions import zone_at
 from routeapp.roads.vehicle import Vehicle
 from routeapp.routing.avoid import Avoid
 from routeapp.routing.paths import MOST_PATHS
-from routeapp.routing.route import Route, stop_names
+from routeapp.routing.stops import stop_names
 
 MOST_STOPS = 100
-_YEARS = range(1971, 2200)
+_LONGEST_STAY_S = 366 * 86_400
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,12 @@ class Plan:
             names.append(max(own_m, key=own_m.__getitem__, default=""))
         return tuple(names)
 
+    def arrival(self, route: Route) -> datetime:
+        """Return when a route arrives, stays included, in the time zone of the destination."""
+        stays_s = sum(stop.stay_s for stop in route.stops[1:-1])
+        zone = ZoneInfo(route.roads.facts.zone or zone_at(*self.stops[-1]))
+        return datetime.fromtimestamp(self.depart.timestamp() + route.duration_s + stays_s, zone)
+
     def offer(self) -> Offer:
         """Return the plan as it goes into the history."""
         shown = (
@@ -53,12 +64,21 @@ class Plan:
         return Offer(self.stops, self.depart, self.avoid, self.vehicle, tuple(shown))
 
 
-def checked_stops(stops: Any) -> list[Point]:
-    """Return the stops of a trip as points."""
-    given = list(stops) if hasattr(stops, "__iter__") else []
+def checked_stops(given: Any) -> tuple[list[Point], list[Stop]]:
+    """Return the places of a trip's stops, and the stops in full."""
+    given = list(given) if hasattr(given, "__iter__") else []
     if not 2 <= len(given) <= MOST_STOPS:
         raise InputError(f"A trip needs a start and a destination, and has at most {MOST_STOPS} stops.")
-    return list(map(checked_point, given, stop_names(len(given))))
+    points = list(map(checked_point, given, stop_names(len(given))))
+    return points, list(map(_as_stop, given, points))
+
+
+def _as_stop(given: Any, point: Point) -> Stop:
+    if not isinstance(given, Stop):
+        return Stop(*point, given.name if isinstance(given, Place) else "")
+    if not (isinstance(given.stay_s, Real) and 0 <= given.stay_s <= _LONGEST_STAY_S):
+        raise InputError(f"A stay must be from 0 seconds to a year, not {given.stay_s!r}.")
+    return given
 
 
 def checked_number(value: Any, allowed: range, what: str) -> int:
@@ -71,13 +91,3 @@ def checked_number(value: Any, allowed: range, what: str) -> int:
 def checked_count(count: Any) -> int:
     """Return the number of routes asked for."""
     return checked_number(count, range(1, MOST_PATHS + 1), "The number of routes")
-
-
-def local_departure(depart: Any, zone_name: str) -> datetime:
-    """Return a departure in a time zone. None is now; a naive time is local."""
-    zone = ZoneInfo(zone_name)
-    if depart is None:
-        return datetime.now(zone)
-    if not isinstance(depart, datetime) or depart.year not in _YEARS:
-        raise InputError(f"The departure must be a date and time of this era, not {depart!r}.")
-    return depart.astimezone(zone) if depart.tzinfo else depart.replace(tzinfo=zone)

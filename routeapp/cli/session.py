@@ -59,7 +59,7 @@ def advisor_of(context: typer.Context) -> "Advisor":
 def units_of(advisor: "Advisor") -> Units:
     """Return the units that were picked in the window, else those of the user's locale."""
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MEASUREMENT", "LANG"))), "")
-    return advisor.units or Units.of_locale(locale)
+    return advisor.notebook.units(locale)
 
 
 @contextlib.contextmanager

@@ -80,6 +80,11 @@ def node_rule(tags: Tags) -> Rule:
     return Rule.of(read_clause(tags, keys, Access.CLOSED if blocks else Access.OPEN, _access), limits)
 
 
+def oneway_directions(tags: Tags) -> list[str]:
+    """Return the directions that the one-way tags usually leave open."""
+    return [each for each in ("forward", "backward") if _oneway(tags, each).default == Access.OPEN]
+
+
 def matches(tags: Tags, table: dict[str, tuple[str, ...]]) -> bool:
     """Return whether any of the table's keys has one of its values."""
     return any(tags.get(key) in values for key, values in table.items())

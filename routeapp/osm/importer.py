@@ -22,11 +22,11 @@ from routeapp.osm.rulebook import RuleBook
 from routeapp.osm.scenery import Scenery
 from routeapp.osm.segments import Catalogue, Road, describe_segments, direct_edges
 from routeapp.osm.source import Source, Wanted
-from routeapp.osm.ways import FERRY_ROUTES, HIGHWAYS, road_kind
+from routeapp.osm.ways import FERRY_ROUTES, HIGHWAYS, road_kind, signs_of
 from routeapp.progress import Progress, between
 from routeapp.roads import attributes
 from routeapp.roads.grid import index_segments
-from routeapp.roads.network import Facts, RoadClass, Roads, Trait
+from routeapp.roads.network import Facts, RoadClass, Roads, Texts, Trait
 
 _WANTED = Wanted(
     nodes=junctions.NODE_TAGS,
@@ -45,7 +45,7 @@ def import_roads(
     source: Source, scratch: Path, check_room: Callable[[int], None], progress: Progress
 ) -> Roads:
     """Read a map's roads. `check_room` is told the number of segments before the heavy work."""
-    extract = read(source, _WANTED, _interpret, scratch, between(progress, 0, 0.45))
+    extract = read(source, _WANTED, _interpret, lambda tags: tags, scratch, between(progress, 0, 0.45))
     progress("Laying out the roads", 0.45)
     meanings = [meaning or _Meaning(None) for meaning in extract.meanings]
     crossings = _ferry_crossings(extract, meanings)
@@ -67,7 +67,7 @@ def import_roads(
         )
         progress("Timing the roads", 0.65)
         catalogue = Catalogue([meaning.road for meaning in meanings], ways.meaning[layout.way])
-        segments, book = describe_segments(layout, catalogue, scenic), RuleBook()
+        segments, book = describe_segments(layout, catalogue, extract.nodes, scenic), RuleBook()
         edges = direct_edges(layout, segments, catalogue, crossings, book)
 
     progress("Finding the legal turns", 0.75)
@@ -91,7 +91,7 @@ def import_roads(
         turns=turns,
         amounts=attributes.measure(segments),
         grid=grid.result(),
-        texts=catalogue.texts,
+        texts=Texts.of(list(catalogue.texts)),
         coast=coast.place[coast.pieces()[:, None] + np.arange(2)],
         rules=tuple(book.rules),
         facts=Facts(box, zone, len(layout.junction_id), road_km, signs.count, signs.broken),
@@ -100,7 +100,7 @@ def import_roads(
 
 def _interpret(tags: Tags) -> _Meaning | None:
     if kind := road_kind(tags):
-        road = Road(kind, tags.get("name", ""), tags.get("ref", ""))
+        road = Road(kind, tags.get("name", ""), tags.get("ref", ""), signs_of(tags))
         if kind.road_class == RoadClass.FERRY:
             return _Meaning(road, crossing_s=ferries.duration_s(tags.get("duration", "")))
         return _Meaning(road)
@@ -108,7 +108,7 @@ def _interpret(tags: Tags) -> _Meaning | None:
     return _Meaning(None, view) if view else None
 
 
-def _ferry_crossings(extract: Extract[_Meaning], meanings: list[_Meaning]) -> list[Crossing]:
+def _ferry_crossings(extract: Extract[_Meaning, Tags], meanings: list[_Meaning]) -> list[Crossing]:
     """Make roads of the ways in ferry relations. Return all timed crossings, a way's own last."""
     ways = extract.ways
     timed = np.array([meaning.crossing_s is not None for meaning in meanings])[ways.meaning]

@@ -8,6 +8,7 @@ from routeapp.arrays import Bools, Floats, Ints, locate, spread, starts_by_key
 from routeapp.geo import turn_degrees
 from routeapp.osm import access
 from routeapp.osm.layout import Layout
+from routeapp.osm.opl import Tags
 from routeapp.osm.reader import Node
 from routeapp.osm.rulebook import RuleBook
 from routeapp.roads.network import Edges, Move, RoadClass, Segments, Trait, Turns
@@ -15,7 +16,7 @@ from routeapp.roads.rules import Access
 
 _TURNING_PLACES = ("turning_circle", "turning_loop", "mini_roundabout")
 NODE_TAGS = {
-    "highway": ("traffic_signals", *_TURNING_PLACES),
+    "highway": ("traffic_signals", "motorway_junction", *_TURNING_PLACES),
     "crossing": ("traffic_signals",),
     **dict.fromkeys(("barrier", "maxheight", "maxwidth", "maxweight"), ()),
 }
@@ -60,7 +61,7 @@ def find_turns(
     layout: Layout,
     segments: Segments,
     edges: Edges,
-    nodes: dict[int, Node],
+    nodes: dict[int, Node[Tags]],
     signed_u_turns: Ints,
     book: RuleBook,
 ) -> Turns:
@@ -89,7 +90,7 @@ def find_turns(
     return Turns(first_of_edge, pairs.edge_out, moves, time_s, rule[exists])
 
 
-def _furnish(layout: Layout, nodes: dict[int, Node], book: RuleBook) -> _Furniture:
+def _furnish(layout: Layout, nodes: dict[int, Node[Tags]], book: RuleBook) -> _Furniture:
     count = len(layout.junction_id)
     furniture = _Furniture(
         np.zeros(count, np.int32),

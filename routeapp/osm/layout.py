@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routeapp.arrays import Bools, Floats, Ints, differs_from_previous, run_starts, starts_by_key
+from routeapp.arrays import Bools, Floats, Ints, differs_from_previous, run_starts, starts_by_key, z_order
 from routeapp.geo import great_circle_m, offsets_m
 from routeapp.osm.reader import Ways
 from routeapp.roads.regions import Zones
@@ -92,8 +92,7 @@ def _neighbours_together(ways: Ways) -> Ints:
     """Order ways along a Z curve, so that a route's data lies on few pages of memory."""
     middles = np.minimum(run_starts(ways.node_count)[:-1] + ways.node_count // 2, len(ways.place) - 1)
     row, column = ((np.nan_to_num(ways.place[middles]) + 180) * 1000).astype(np.int64).T
-    curve = sum((row >> bit & 1) << 2 * bit | (column >> bit & 1) << 2 * bit + 1 for bit in range(20))
-    return np.argsort(curve, kind="stable")
+    return np.argsort(z_order(row, column), kind="stable")
 
 
 def _drivable_points(ways: Ways) -> tuple[Ints, Floats, Ints, Bools]:

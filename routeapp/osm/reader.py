@@ -18,15 +18,16 @@ from routeapp.osm.source import Source, Wanted, opl_lines
 from routeapp.progress import Progress
 
 Meaning = TypeVar("Meaning", bound=Hashable)
+NodeMeaning = TypeVar("NodeMeaning")
 
 _TEXT_PER_FILE_BYTE = 3  # roughly, for the progress bar alone
 
 
-class Node(NamedTuple):
+class Node(NamedTuple, Generic[NodeMeaning]):
     """A node that is wanted for its own tags."""
 
     place: Point
-    tags: Tags
+    meaning: NodeMeaning
 
 
 class Relation(NamedTuple):
@@ -64,10 +65,10 @@ class Ways(NamedTuple):
 
 
 @dataclass
-class Extract(Generic[Meaning]):
+class Extract(Generic[Meaning, NodeMeaning]):
     """What was read."""
 
-    nodes: dict[int, Node]
+    nodes: dict[int, Node[NodeMeaning]]
     relations: list[Relation]
     ways: Ways  # sorted by id
     meanings: list[Meaning | None]  # None comes first: the way matters only to a relation
@@ -78,11 +79,12 @@ def read(
     source: Source,
     wanted: Wanted,
     interpret: Callable[[Tags], Meaning | None],
+    interpret_node: Callable[[Tags], NodeMeaning | None],
     scratch: Path,
     progress: Progress,
-) -> Extract[Meaning]:
+) -> Extract[Meaning, NodeMeaning]:
     """Read the wanted objects. A way is kept if its tags mean something or a relation holds it."""
-    reading = _Reading(source, interpret, scratch)
+    reading = _Reading(source, interpret, interpret_node, scratch)
     expected = _TEXT_PER_FILE_BYTE * sum(file.stat().st_size for file in source.files)
     seen = 0
     with contextlib.closing(opl_lines(source.files, wanted, scratch)) as batches:
@@ -93,18 +95,23 @@ def read(
     return reading.finished()
 
 
-class _Reading(Generic[Meaning]):
+class _Reading(Generic[Meaning, NodeMeaning]):
     def __init__(
-        self, source: Source, interpret: Callable[[Tags], Meaning | None], scratch: Path
+        self,
+        source: Source,
+        interpret: Callable[[Tags], Meaning | None],
+        interpret_node: Callable[[Tags], NodeMeaning | None],
+        scratch: Path,
     ) -> None:
         self._source, self._interpret, self._scratch = source, interpret, scratch
-        self._nodes: dict[int, tuple[int, Node | None]] = {}
+        self._nodes: dict[int, tuple[int, Node[NodeMeaning] | None]] = {}
         self._relations: dict[int, tuple[int, Relation | None]] = {}
         self._member_ids: set[int] = set()
         self._member_tags: dict[int, Tags] = {}
         self._meanings: dict[Meaning | None, int] = {None: 0}
         self._batches = [self._ways([], [])]
         self._tags = functools.lru_cache(1 << 12)(opl.tags)
+        self._node_meaning = functools.lru_cache(1 << 12)(lambda tags: interpret_node(opl.tags(tags)))
         self._meaning = functools.lru_cache(1 << 16)(self._number_of_meaning)
 
     def add(self, lines: list[bytes]) -> None:
@@ -121,8 +128,7 @@ class _Reading(Generic[Meaning]):
                     node_lists.append(rest[0])
             elif name.startswith(b"n"):
                 if version >= self._nodes.get(number, (0,))[0]:
-                    node = Node(_place(*rest), self._tags(tags)) if visible else None
-                    self._nodes[number] = version, node
+                    self._nodes[number] = version, self._node(tags, *rest) if visible else None
             elif version >= self._relations.get(number, (0,))[0]:
                 relation = Relation(opl.members(rest[0]), self._tags(tags))
                 self._relations[number] = version, relation if visible else None
@@ -130,7 +136,7 @@ class _Reading(Generic[Meaning]):
         if rows:
             self._batches.append(self._ways(rows, node_lists))
 
-    def finished(self) -> Extract[Meaning]:
+    def finished(self) -> Extract[Meaning, NodeMeaning]:
         ways = Ways(*(np.concatenate(column) for column in zip(*self._batches, strict=True)))
         self._batches.clear()
         _join_across_180(ways)
@@ -141,6 +147,13 @@ class _Reading(Generic[Meaning]):
             list(self._meanings),
             self._member_tags,
         )
+
+    def _node(self, tags: bytes, x: bytes, y: bytes) -> Node[NodeMeaning] | None:
+        place, crop = _place(x, y), self._source.crop
+        if math.isnan(place[0]) or (crop and not crop.holds(*place)):
+            return None
+        meaning = self._node_meaning(tags)
+        return None if meaning is None else Node(place, meaning)
 
     def _number_of_meaning(self, tags: bytes) -> int:
         return self._meanings.setdefault(self._interpret(opl.tags(tags)), len(self._meanings))
@@ -154,7 +167,7 @@ class _Reading(Generic[Meaning]):
             ways.place[negative[found]] = places[index[found]]
         if self._source.crop is None:
             return ways
-        inside = self._source.crop.holds(ways.place)
+        inside = self._source.crop.holds(*ways.place.T)
         ways.place[~inside] = np.nan
         return ways.take(np.unique(ways.way_of_node()[inside]))
 

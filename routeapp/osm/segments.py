@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routeapp.arrays import Floats, Ints, starts_by_key
+from routeapp.arrays import Floats, Ints, locate, starts_by_key
 from routeapp.osm import speeds
 from routeapp.osm.ferries import Crossing
 from routeapp.osm.layout import Layout
+from routeapp.osm.opl import Tags
+from routeapp.osm.reader import Node
 from routeapp.osm.rulebook import RuleBook
 from routeapp.osm.ways import RoadKind
 from routeapp.roads.dead_ends import peel_dead_ends
-from routeapp.roads.network import Edges, RoadClass, Segments, Texts, Trait
+from routeapp.roads.network import Edges, RoadClass, Segments, Trait
 from routeapp.roads.rules import Access
 
 
@@ -22,6 +24,7 @@ class Road(NamedTuple):
     kind: RoadKind
     name: str
     ref: str
+    signs: tuple[str, str] = ("", "")  # where it leads, and its number as an exit
 
 
 class Catalogue:
@@ -29,19 +32,20 @@ class Catalogue:
 
     def __init__(self, roads: Sequence[Road | None], road_of_segment: Ints) -> None:
         kinds: dict[RoadKind, int] = {}
-        texts = {"": 0}
+        self.texts = {"": 0}
         rows = [
-            (
-                kinds.setdefault(road.kind, len(kinds)),
-                texts.setdefault(road.name, len(texts)),
-                texts.setdefault(road.ref, len(texts)),
-            )
+            (kinds.setdefault(road.kind, len(kinds)), *map(self.text, (road.name, road.ref, *road.signs)))
             if road
-            else (0, 0, 0)
+            else (0, 0, 0, 0, 0)
             for road in roads
         ]
-        self.kind, self.name, self.ref = (c[road_of_segment] for c in np.array(rows, np.int32).T)
-        self.kinds, self.texts = list(kinds), Texts.of(list(texts))
+        columns = (column[road_of_segment] for column in np.array(rows, np.int32).T)
+        self.kind, self.name, self.ref, self.sign, self.exit = columns
+        self.kinds = list(kinds)
+
+    def text(self, text: str) -> int:
+        """Return the number of a text."""
+        return self.texts.setdefault(text, len(self.texts))
 
     def column(self, field: str, dtype: type[np.generic]) -> Floats:
         """Return one field of `RoadKind` for each segment."""
@@ -49,7 +53,7 @@ class Catalogue:
 
 
 def describe_segments(
-    layout: Layout, catalogue: Catalogue, scenic_share: Floats
+    layout: Layout, catalogue: Catalogue, nodes: dict[int, Node[Tags]], scenic_share: Floats
 ) -> Segments:
     """Return the segments of a layout."""
     traits = catalogue.column("traits", np.uint8).astype(np.uint8)
@@ -65,9 +69,24 @@ def describe_segments(
         traits=traits,
         name=catalogue.name,
         ref=catalogue.ref,
+        sign=catalogue.sign,
+        exit=np.where(catalogue.exit, catalogue.exit, _exit_numbers(layout, catalogue, nodes)),
         osm_way=layout.way_id[layout.way],
         osm_nodes=layout.junction_id[layout.ends],
     )
+
+
+def _exit_numbers(layout: Layout, catalogue: Catalogue, nodes: dict[int, Node[Tags]]) -> Ints:
+    """Return the number of the motorway exit at which each segment begins."""
+    exits = {
+        node: catalogue.text(tags.get("ref", ""))
+        for node, (_, tags) in nodes.items()
+        if tags.get("highway") == "motorway_junction"
+    }
+    junction, on_road = locate(layout.junction_id, np.array(list(exits), np.int64))
+    number = np.zeros(len(layout.junction_id), np.int32)
+    number[junction[on_road]] = np.array(list(exits.values()), np.int32)[on_road]
+    return number[layout.ends[:, 0]]
 
 
 def direct_edges(

@@ -44,7 +44,7 @@ def checked_format(file: Path) -> str:
     if file.suffix.lower() not in _FORMATS:
         raise MapError(
             f"{file.name} is not an OpenStreetMap file: "
-            "those end in .osm.pbf, .osm, .osm.gz or .osm.bz2."
+            "those end in .osm.pbf, .osm, .osm.gz or .osm.bz2. osmnx's .graphml will do too."
         )
     if file.stat().st_size == 0:
         raise MapError(f"{file.name} is empty. Download it again.")

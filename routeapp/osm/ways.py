@@ -37,6 +37,7 @@ _TRAITS: dict[Trait, dict[str, tuple[str, ...]]] = {
     Trait.BRIDGE: {"bridge": ("yes", "viaduct", "movable", "cantilever", "trestle")},
     Trait.NO_STOPPING: {"highway": ("motorway", "motorway_link"), "motorroad": ("yes",)},
 }
+_SIGN_KEYS = ("destination:ref", "destination")
 _TOLL_KEYS = ("toll:motorcar", "toll:motor_vehicle", "toll")
 
 # Every key that decides a road's kind starts with one of these.
@@ -60,6 +61,12 @@ class RoadKind(NamedTuple):
 def road_kind(tags: Tags) -> RoadKind | None:
     """Return what kind of road a way is, or None if no car may ever use it."""
     return _road_kind(frozenset(tag for tag in tags.items() if tag[0].startswith(_DECIDING)))
+
+
+def signs_of(tags: Tags) -> tuple[str, str]:
+    """Return what the signs onto a way say, and the number of the exit if the way gives it."""
+    parts = ";".join(tags[key] for key in _SIGN_KEYS if key in tags).split(";")
+    return ", ".join(dict.fromkeys(filter(None, map(str.strip, parts)))), tags.get("junction:ref", "")
 
 
 @functools.lru_cache(1 << 14)

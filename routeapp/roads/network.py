@@ -66,6 +66,8 @@ class Segments(NamedTuple):
     traits: Ints
     name: Ints  # in Roads.texts
     ref: Ints  # the road's number, in Roads.texts
+    sign: Ints  # where the signs say that it leads, in Roads.texts
+    exit: Ints  # its number if it is a motorway exit, in Roads.texts
     osm_way: Ints
     osm_nodes: Ints  # at the first and the last point
 

@@ -8,13 +8,14 @@ import numpy as np
 import tzfpy
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.geo import unwrapped
+from routeapp.geo import Point, unwrapped
 
 _KEEP_LEFT = frozenset(
     "AG AI AU BB BD BM BN BS BT BW CC CK CX CY DM FJ FK GB GD GG GS GY HK ID IE IM IN JE JM JP KE "
     "KI KN KY LC LK LS MO MS MT MU MV MW MY MZ NA NF NP NR NU NZ PG PK PN SB SC SG SH SR SZ TC TH "
     "TK TL TO TT TV TZ UG VC VG VI WS ZA ZM ZW".split()
 )
+_NUMBER_FIRST = frozenset("AU BS CA FR GB GG IE IM IN JE LU MC MT MY NZ PH SG TH US VN ZA".split())
 _CELLS_PER_DEGREE = 100  # a border is found to within about a kilometre
 
 
@@ -36,6 +37,11 @@ def region_at(lat: float, lon: float) -> Region:
     """Return the region of a point."""
     zone = zone_at(lat, lon)
     return Region(zone, _countries().get(zone, ""), round(lat), round(unwrapped(lon, 0)))
+
+
+def writes_number_first(point: Point) -> bool:
+    """Return whether an address at a point has its house number before the street."""
+    return region_at(*point).country in _NUMBER_FIRST
 
 
 class Zones(NamedTuple):

@@ -2,25 +2,23 @@
 
 import contextlib
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from routeapp.errors import InputError, NoRouteError, OffMapError
-from routeapp.geo import Point, great_circle_m
-from routeapp.roads.attributes import NAMES
+from routeapp.errors import NoRouteError, OffMapError
+from routeapp.geo import Point, great_circle_m, unwrapped
 from routeapp.roads.network import Roads
 from routeapp.roads.timetable import Timetable
 from routeapp.roads.vehicle import Vehicle
-from routeapp.routing.avoid import STRETCH_REACH_M, Avoid, Stretch, segments_in
+from routeapp.routing.avoid import Avoid
 from routeapp.routing.hierarchy import Hierarchy
 from routeapp.routing.legs import Leg, LegFinder
 from routeapp.routing.metrics import Metrics, Priced
-from routeapp.routing.paths import COST
 from routeapp.routing.prices import Terms
-from routeapp.routing.route import Route, stop_names
 from routeapp.routing.snap import REACH_M, Snapper, Spot
-from routeapp.routing.stops import through
+from routeapp.routing.stops import stop_names, through
 from routeapp.units import Units
 
 _POINTS_TO_MEASURE_FROM = 100_000
@@ -34,6 +32,7 @@ class Request(NamedTuple):
     weights: tuple[float, ...]
     vehicle: Vehicle
     avoid: frozenset[Avoid]
+    stays_s: Sequence[float] = ()  # at each stop
 
 
 class Router:
@@ -43,9 +42,10 @@ class Router:
         self.name, self.roads = name, roads
         self._timetable, self._metrics = Timetable(roads.rules), Metrics(roads, graph)
         self._snapper, self._finder = Snapper(roads), LegFinder(roads, graph)
+        self.line = self._finder.line
 
-    def routes(self, request: Request, count: int) -> list[Route]:
-        """Return one to `count` routes, the cheapest first."""
+    def routes(self, request: Request, count: int) -> tuple[list[list[Leg]], Terms]:
+        """Return the legs of one to `count` routes, the cheapest first, and the terms at departure."""
         priced = self.priced(request)
         spots = [self._snapper.nearest(stop, priced.handicap_m) for stop in request.stops]
         if not all(spots):
@@ -59,7 +59,7 @@ class Router:
             found = self._through(request, priced, moved, count) if moved else found
         if isinstance(found, int):
             raise self._no_route(request, spots, found)
-        return [self._route(legs, priced.terms) for legs in found]
+        return found, priced.terms
 
     def priced(self, request: Request, after_s: float = 0) -> Priced:
         """Return the map as it is priced some seconds after the departure."""
@@ -69,31 +69,23 @@ class Router:
 
     def warm_up(self, weights: tuple[float, ...], vehicle: Vehicle, avoid: frozenset[Avoid]) -> None:
         """Customise, and compile or load the search, by planning along the map's first roads."""
-        stops = [tuple(self.roads.line_of(segment)[:2].mean(axis=0).tolist()) for segment in (0, -1)]
+        stops = [tuple(self.roads.line_of(segment)[:2].mean(axis=0).tolist()) for segment in (0, min(1, len(self.roads.segments.ends) - 1))]
         with contextlib.suppress(OffMapError, NoRouteError):
-            self.routes(Request(stops, time.time(), weights, vehicle, avoid), 2)
+            routes, _ = self.routes(Request(stops, time.time(), weights, vehicle, avoid), 2)
+            self.line(routes[0][0])
 
-    def check_on_road(self, stretch: Stretch) -> None:
-        """Raise unless there is a road at a stretch."""
-        if len(segments_in(self.roads, stretch)[0]) == 0:
-            raise InputError(
-                f"There is no road to avoid within {STRETCH_REACH_M:.0f} m of "
-                f"{stretch.lat:g},{stretch.lon:g} on {self.name}."
-            )
+    def road_at(self, point: Point, reach_m: float) -> tuple[str, Point] | None:
+        """Return the name of the nearest road of any kind within reach, and the place on it."""
+        for spot in self._snapper.nearest(point, np.zeros(len(self.roads.segments.ends), np.float32), reach_m):
+            return self.roads.label_of(spot.segment), (spot.lat, unwrapped(spot.lon, 0))
+        return None
 
     def _through(
         self, request: Request, priced: Priced, spots: list[list[Spot]], count: int
     ) -> list[list[Leg]] | int:
         if len(spots) == 2 and len(spots[0]) == len(spots[1]) == 1:  # no way of arriving to choose
             return [[leg] for leg in self._finder.find(priced.metric, *spots[0], *spots[1], count)] or 1
-        return through(self.roads, self._finder, lambda s: self.priced(request, s).metric, spots, count)
-
-    def _route(self, legs: list[Leg], terms: Terms) -> Route:
-        line, sums = self._finder.line(legs[0]), legs[0].sums
-        if len(legs) > 1:
-            line = np.concatenate([line, *(self._finder.line(leg)[1:] for leg in legs[1:])])
-            sums = np.sum([leg.sums for leg in legs], axis=0).tolist()
-        return Route(line, dict(zip(NAMES, sums, strict=False)), sums[COST], legs, self.roads, terms)
+        return through(self.roads, self._finder, lambda s: self.priced(request, s).metric, spots, request.stays_s, count)
 
     def _off_map(self, stops: list[Point], number: int) -> OffMapError:
         points = self.roads.points[:: len(self.roads.points) // _POINTS_TO_MEASURE_FROM + 1]
@@ -112,7 +104,7 @@ class Router:
         at_best = bytes(rule.at_best() for rule in self.roads.rules)
         if at_best != terms.access:
             metric = self._metrics.under(terms._replace(access=at_best)).metric
-            if not isinstance(through(self.roads, self._finder, lambda _: metric, spots, 1), int):
+            if not isinstance(through(self.roads, self._finder, lambda _: metric, spots, (), 1), int):
                 return NoRouteError(
                     f"Every road from {start} to {end} is closed at that time, "
                     f"or to a vehicle {request.vehicle.size_in_words()}."

@@ -1,6 +1,7 @@
 """Trips with stops: the cheapest way through all of them, and alternatives to it."""
 
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ def through(
     finder: LegFinder,
     metric_after: Callable[[float], Metric],
     spots: list[list[Spot]],
+    stays_s: Sequence[float],
     count: int,
 ) -> list[list[Leg]] | int:
     """Return up to `count` routes as lists of legs, or the number of a stop that is out of reach.
@@ -48,6 +50,7 @@ def through(
     departures = [(spot, NONE, _Arrival(0, 0, ())) for spot in spots[0]]
     for number, options in enumerate(spots[1:], 1):
         elapsed_s = min((arrival for *_, arrival in departures), key=lambda a: a.price).time_s
+        elapsed_s += sum(stays_s[1:number])
         metric, is_last = metric_after(elapsed_s), number == len(spots) - 1
         arrivals = []
         for end in options:
@@ -131,3 +134,9 @@ def driven_m(roads: Roads, legs: list[Leg]) -> tuple[Ints, Floats]:
         first = last + 1
     segments = roads.edges.segment[edges]
     return segments, np.maximum(shares, 0) * roads.segments.length_m[segments]
+
+
+@functools.cache
+def stop_names(count: int) -> tuple[str, ...]:
+    """Return what to call each of a trip's stops."""
+    return ("the start", *(f"stop {number}" for number in range(1, count - 1)), "the destination")

@@ -5,6 +5,7 @@ import json
 import mmap
 import os
 import sqlite3
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,11 @@ _STAMP_BYTES = 8
 
 
 class Database:
-    """A connection that any thread may use, one at a time."""
+    """A connection that any thread may use; they take turns."""
 
     def __init__(self, home: Path) -> None:
         self.path = home / "history.sqlite"
+        self._turn = threading.RLock()
         with self._explained():
             home.mkdir(0o700, parents=True, exist_ok=True)
             if not self.path.exists():
@@ -44,8 +46,8 @@ class Database:
 
     def close(self) -> None:
         """Close the connection."""
-        self._connection.close()
-        self._stamp.close()
+        with self._turn:
+            self._connection.close()
 
     def query(self, sql: str, *values: Any) -> list[dict[str, Any]]:
         """Return the rows of a query."""
@@ -97,7 +99,8 @@ class Database:
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
         try:
-            yield
+            with self._turn:
+                yield
         except (sqlite3.Error, OSError) as error:
             reason = getattr(error, "strerror", None) or error
             raise StorageError(f"The data in {self.path.parent} cannot be used: {reason}.") from error

@@ -15,8 +15,14 @@ class MapEntry(NamedTuple):
     name: str
     folder: Path
     files: tuple[Path, ...]  # the copies in its folder, from which any part can be made again
+    origins: tuple[str, ...]  # the path or URL that each came from
     crop: Box | None
     imported_at: datetime
+
+    @property
+    def lacks_restrictions(self) -> bool:
+        """Whether it comes from GraphML, so that its routes may take banned turns."""
+        return any(origin.lower().endswith(".graphml") for origin in self.origins)
 
 
 class MapList:
@@ -32,8 +38,9 @@ class MapList:
         for row in self._database.query("SELECT * FROM maps ORDER BY imported_at DESC"):
             folder, crop = self.folder / row["folder"], json.loads(row["crop"])
             files = tuple(folder / file for file in json.loads(row["files"]))
+            origins = tuple(json.loads(row["origins"]))
             at = datetime.fromisoformat(row["imported_at"])
-            entries[row["name"]] = MapEntry(row["name"], folder, files, crop and Box(*crop), at)
+            entries[row["name"]] = MapEntry(row["name"], folder, files, origins, crop and Box(*crop), at)
         return entries
 
     def current(self) -> MapEntry | None:
@@ -53,6 +60,7 @@ class MapList:
             "name": entry.name,
             "folder": entry.folder.name,
             "files": json.dumps(files),
+            "origins": json.dumps(entry.origins),
             "crop": json.dumps(entry.crop),
             "imported_at": entry.imported_at.isoformat(),
         }

@@ -2,19 +2,24 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from routeapp.arrays import Floats, Ints
-from routeapp.roads.attributes import BY_NAME
+from routeapp.guidance.directions import directions
+from routeapp.guidance.steps import Step
+from routeapp.guidance.stop import Stop
+from routeapp.roads.attributes import BY_NAME, NAMES
 from routeapp.roads.network import Roads
 from routeapp.roads.rules import Access
 from routeapp.routing.avoid import KINDS, segments_in
 from routeapp.routing.legs import Leg
+from routeapp.routing.paths import COST
 from routeapp.routing.prices import Terms
-from routeapp.routing.stops import driven_m
+from routeapp.routing.router import Router
+from routeapp.routing.stops import driven_m, stop_names
 from routeapp.units import Units
 
 _ALWAYS_MENTIONED = ("tolls", "ferries", "unpaved")
@@ -33,6 +38,17 @@ class Route:
     legs: list[Leg] = field(repr=False)
     roads: Roads = field(repr=False)
     terms: Terms = field(repr=False)
+    stops: Sequence[Stop] = field(repr=False)
+
+    @classmethod
+    def of(cls, router: Router, legs: list[Leg], terms: Terms, stops: Sequence[Stop]) -> "Route":
+        """Join the legs that a router found."""
+        line, sums = router.line(legs[0]), legs[0].sums
+        if len(legs) > 1:
+            line = np.concatenate([line, *(router.line(leg)[1:] for leg in legs[1:])])
+            sums = np.sum([leg.sums for leg in legs], axis=0).tolist()
+        attributes = dict(zip(NAMES, sums, strict=False))
+        return cls(line, attributes, sums[COST], legs, router.roads, terms, stops)
 
     @property
     def distance_m(self) -> float:
@@ -45,10 +61,18 @@ class Route:
         return self.attributes["time_s"]
 
     @functools.cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """Turn-by-turn instructions."""
+        return tuple(directions(self.roads, self.terms.access, self.legs, self.stops))
+
+    @functools.cached_property
     def main_roads(self) -> Counter[str]:
         """The metres driven on each road that has a name or a number."""
         metres: Counter[str] = Counter()
-        for segment, length_m in zip(*self._driven, strict=True):
+        segments, lengths_m = self._driven
+        names = self.roads.segments.name[segments].astype(np.int64) << 32 | self.roads.segments.ref[segments]
+        _, one_of_each, road = np.unique(names, True, True)
+        for segment, length_m in zip(segments[one_of_each], np.bincount(road, lengths_m), strict=True):
             metres[self.roads.label_of(segment)] += round(length_m)
         del metres[""]
         return metres
@@ -101,7 +125,3 @@ class Route:
                 yield spot.gap_m, f"between the road and {name}"
 
 
-@functools.cache
-def stop_names(count: int) -> tuple[str, ...]:
-    """Return what to call each of a trip's stops."""
-    return ("the start", *(f"stop {number}" for number in range(1, count - 1)), "the destination")

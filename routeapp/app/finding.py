@@ -1,0 +1,34 @@
+"""Finding places on the current map and among the driver's own."""
+
+import dataclasses
+
+from routeapp.app.notebook import Notebook
+from routeapp.app.prepared import PreparedMap
+from routeapp.errors import InputError
+from routeapp.geo import Point, checked_point, unwrapped
+from routeapp.places.coordinates import read_point
+from routeapp.places.place import Place
+
+
+def search(prepared: PreparedMap, notebook: Notebook, text: str, near: Point | None, limit: int) -> list[Place]:
+    """Return the point that a text gives, or the saved place that it names and the map's matches."""
+    if not isinstance(text, str):
+        raise InputError(f"Search for a text, not {text!r}.")
+    if point := read_point(text[:200]):
+        return [Place.at(point)]
+    from routeapp.places import search  # coordinates alone need no index
+
+    if near is None:
+        facts = prepared.roads().facts
+        near = (facts.box.south + facts.box.north) / 2, unwrapped(facts.centre_lon, 0)
+    wanted = text.strip().casefold()
+    saved = [place for label, place in notebook.places().items() if label.casefold() == wanted]
+    return [*saved, *search.search(prepared.index(), text, checked_point(near, "the point"), limit)][:limit]
+
+
+def place_at(prepared: PreparedMap, point: Point) -> Place | None:
+    """Return a point under the name of the house or the point of interest that is there."""
+    from routeapp.places import search
+
+    place = search.name_of(prepared.index(), point)
+    return place and dataclasses.replace(place, lat=point[0], lon=point[1])

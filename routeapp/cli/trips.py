@@ -1,0 +1,170 @@
+"""Commands about a trip: plan, choose and search."""
+
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from routeapp.cli import parsing
+from routeapp.cli.session import Json, advisor_of, progress_on_stderr, say, say_json, units_of
+from routeapp.errors import InputError
+from routeapp.progress import Progress
+from routeapp.units import Units, say_duration
+
+if TYPE_CHECKING:
+    from routeapp.app.advisor import Advisor
+    from routeapp.app.plan import Plan
+    from routeapp.geo import Point
+    from routeapp.guidance.stop import Stop
+
+app = typer.Typer()
+
+_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}  # or -33.9,18.4 would be an option
+_PLACE = "LAT,LON, an address, a name, or a saved place such as home."
+_TIME = "Local time, as 08:30 or 2027-03-01T08:30."
+
+
+@app.command(context_settings=_NEGATIVE_NUMBERS)
+def plan(
+    context: typer.Context,
+    start: Annotated[str, typer.Argument(metavar="FROM", help=_PLACE)],
+    end: Annotated[str, typer.Argument(metavar="TO", help=_PLACE)],
+    via: Annotated[list[str] | None, typer.Option(help="A stop on the way; repeat for more.")] = None,
+    stay: Annotated[list[float] | None, typer.Option(help="Minutes at each --via, in order.")] = None,
+    best_order: Annotated[bool, typer.Option("--best-order", help="Reorder the stops.")] = False,
+    depart: Annotated[str | None, typer.Option(help=_TIME)] = None,
+    arrive: Annotated[str | None, typer.Option(help=_TIME)] = None,
+    avoid: Annotated[list[str] | None, typer.Option(help=parsing.AVOID_HELP)] = None,
+    count: Annotated[int, typer.Option(help="The most routes to show.")] = 3,
+    steps: Annotated[bool, typer.Option("--steps", help="Give the directions too.")] = False,
+    export: Annotated[Path | None, typer.Option(help="Write a .gpx, .kml, .geojson or .pdf.")] = None,
+    route: Annotated[int, typer.Option(help="Which route --steps and --export are of.")] = 1,
+    json: Json = False,
+) -> None:
+    """Show routes for a trip, the recommended one first."""
+    advisor, stays = advisor_of(context), [0.0, *(stay or ())]
+    advisor.keep_for_later(None)  # if this plan fails, `choose` must not take the one before
+    if len(stays) > 1 + len(via or ()):
+        raise InputError("There are more --stay than --via.")
+    avoided = parsing.avoids(avoid or [])
+    times = {"depart": parsing.moment(depart), "arrive": parsing.moment(arrive)}
+    with progress_on_stderr() as progress:
+        stops: list[Stop] = []
+        for number, text in enumerate([start, *(via or ()), end]):
+            stop = _stop(advisor, text, (stops[-1].lat, stops[-1].lon) if stops else None, progress)
+            stops.append(dataclasses.replace(stop, stay_s=60 * sum(stays[number : number + 1])))
+        advisor.maps.current(progress).router(progress)
+        progress("Finding routes", 1)
+        stops = advisor.best_order(stops, avoided) if best_order else stops
+        found = advisor.plan(stops, count, avoid=avoided, **times)  # type: ignore[arg-type]
+        if not 1 <= route <= len(found.routes):
+            raise InputError(f"--route must be from 1 to {len(found.routes)}.")
+        if export:
+            from routeapp.ui.exporting import export_route
+
+            export_route(advisor, found, route - 1, export, units_of(advisor), progress)
+    advisor.keep_for_later(found)
+    if json:
+        say_json(_as_json(found))
+    else:
+        _show(found, units_of(advisor), route - 1 if steps else None)
+    if advisor.maps.current().entry.lacks_restrictions:
+        typer.echo("This map has no turn restrictions, so a route may take a banned turn.", err=True)
+
+
+@app.command(context_settings=_NEGATIVE_NUMBERS)
+def choose(
+    context: typer.Context,
+    number: Annotated[int, typer.Argument(metavar="N", help="The route's number in the last plan.")],
+) -> None:
+    """Say which route of the last plan you take, and learn from it."""
+    from routeapp.app.plan import checked_number
+    from routeapp.app.wording import lesson
+
+    advisor = advisor_of(context)
+    if (offer := advisor.last_plan()) is None:
+        raise InputError("There is no plan to choose from. Run `routeapp plan` first.")
+    checked_number(number, range(1, len(offer.routes) + 1), "The route's number")
+    before = advisor.weights()
+    advisor.choose(offer, number - 1)
+    say(lesson(before, advisor.weights()))
+
+
+@app.command(context_settings=_NEGATIVE_NUMBERS)
+def search(
+    context: typer.Context,
+    words: Annotated[list[str], typer.Argument(help="An address, a name, or a kind such as fuel.")],
+    near: Annotated[str | None, typer.Option(help="Prefer what is near this place.")] = None,
+    save_as: Annotated[str | None, typer.Option(help="Save the first result, as Home or any name.")] = None,
+    json: Json = False,
+) -> None:
+    """Find places on the current map."""
+    from routeapp.places.kinds import in_words
+
+    advisor, text = advisor_of(context), " ".join(words)
+    with progress_on_stderr() as progress:
+        centre = _stop(advisor, near, None, progress) if near else None
+        advisor.maps.current(progress).index(progress)
+    places = advisor.search(text, centre and (centre.lat, centre.lon))
+    if not places and (save_as or not json):
+        raise InputError(f"Nothing like {text!r} is on {advisor.maps.current().entry.name}.")
+    if save_as:
+        advisor.notebook.save_place(save_as, places[0])
+    if json:
+        say_json([dataclasses.asdict(place) for place in places])
+    for place in () if json else places[: 1 if save_as else None]:
+        kind = "number not mapped" if place.approximate else in_words(place.kind).lower()
+        say(f"{place.lat:.6f},{place.lon:.6f}  {place}  ({kind}){f' is now {save_as}' if save_as else ''}")
+
+
+def _stop(advisor: "Advisor", text: str, near: "Point | None", progress: Progress) -> "Stop":
+    from routeapp.guidance.stop import Stop
+    from routeapp.places.coordinates import read_point
+
+    if text.startswith("--"):
+        raise InputError(f"There is no option {text}. See --help.")
+    if point := read_point(text):
+        return Stop(*point)
+    prepared = advisor.maps.current(progress)
+    prepared.index(progress)
+    for place in advisor.search(text, near, 1):
+        return Stop(*place, f"{place}{' (that number is not mapped)' * place.approximate}")
+    raise InputError(f"{text!r} is neither LAT,LON nor a place on {prepared.entry.name}.")
+
+
+def _show(found: "Plan", units: Units, with_steps: int | None) -> None:
+    from routeapp.app.wording import differences
+
+    first = found.routes[0]
+    if any(stop.name for stop in first.stops) or len(first.stops) > 2:
+        say(" > ".join(stop.name or f"{stop.lat:g},{stop.lon:g}" for stop in first.stops))
+    for number, (route, via) in enumerate(zip(found.routes, found.vias, strict=True), 1):
+        say(
+            f"{number}  {say_duration(route.duration_s)}, {units.distance(route.distance_m)}, "
+            f"{found.depart:%H:%M} to {found.arrival(route):%H:%M}{via and f', via {via}'}",
+            "   " + (differences(route.attributes, first.attributes, units) if number > 1 else "Recommended"),
+            *(f"   ! {warning}" for warning in route.warnings_in(units)),
+        )
+    if with_steps is not None:
+        say("")
+        for step in found.routes[with_steps].steps:
+            say(f"{units.distance(step.along_m):>9}  {step.text}")
+
+
+def _as_json(found: "Plan") -> dict[str, Any]:
+    routes = [
+        {
+            "via": via,
+            "distance_m": route.distance_m,
+            "duration_s": route.duration_s,
+            "arrive": found.arrival(route).isoformat(timespec="seconds"),
+            "cost": route.cost,
+            "attributes": route.attributes,
+            "warnings": route.warnings,
+            "steps": [{**dataclasses.asdict(step), "text": step.text} for step in route.steps],
+            "coordinates": route.coordinates.round(7).tolist(),
+        }
+        for route, via in zip(found.routes, found.vias, strict=True)
+    ]
+    return {"stops": found.stops, "depart": found.depart.isoformat(timespec="seconds"), "routes": routes}

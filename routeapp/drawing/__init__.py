@@ -1,0 +1,1 @@
+"""The map as shapes to draw, apart from any toolkit."""

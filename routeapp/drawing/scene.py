@@ -1,0 +1,103 @@
+"""Everything that is drawn of a map, and finding the part of it in view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from routeapp.arrays import Bools, Floats, Ints, run_starts, spread, z_order
+from routeapp.drawing.layers import Layer
+from routeapp.drawing.lines import Lines
+from routeapp.drawing.mercator import world_px
+from routeapp.geo import Box
+from routeapp.roads.network import Texts
+
+_UNITS = 1 << 31  # across the world: under 2 cm, and any map fits in 32 bits
+_BLOCK = 128
+_DETAIL_PX = 0.7
+
+
+class Looks(NamedTuple):
+    """How each of many shapes is drawn."""
+
+    layer: Ints
+    marks: Ints
+    level: Ints  # 0 on the ground, more on bridges, less in tunnels
+    first_zoom: Floats
+    name: Ints  # in Scene.texts
+    ref: Ints
+
+    def take(self, which: Ints | Bools) -> "Looks":
+        """Return those of some of the shapes."""
+        return Looks(*(column[which] for column in self))
+
+
+class Shapes(NamedTuple):
+    """Lines, points and rings. A hole is a ring that runs the other way round."""
+
+    looks: Looks
+    lines: Lines
+
+    def take(self, which: Ints | Bools) -> "Shapes":
+        """Return some of the shapes."""
+        return Shapes(self.looks.take(which), self.lines.take(which))
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Shapes in blocks of neighbours that appear at about the same zoom: a two-level R-tree."""
+
+    box: Box
+    shapes: Shapes  # in whole units from the origin
+    origin: Floats
+    shape_boxes: Ints
+    block_boxes: Ints
+    block_first_zoom: Floats
+    texts: Texts
+    is_island: bool  # what lies beyond the map is sea
+
+    @classmethod
+    def of(cls, box: Box, groups: Sequence[Shapes], texts: Texts, *, is_island: bool) -> "Scene":
+        """Index groups of shapes that are in world coordinates."""
+        looks = Looks(*map(np.concatenate, zip(*(group.looks for group in groups), strict=True)))
+        origin = next(group.lines.xy[0] for group in groups if len(group.lines.xy))
+        counts = np.concatenate([np.diff(group.lines.first) for group in groups])
+        units = [np.rint((group.lines.xy - origin) * _UNITS).astype(np.int32) for group in groups]
+        lines = Lines(run_starts(counts), np.concatenate(units))
+        boxes = lines.boxes()
+        cells = (boxes[:, :2].astype(np.int64) + _UNITS) >> 12
+        order = np.lexsort((z_order(*cells.T), looks.first_zoom.astype(np.int8)))
+        shapes, boxes = Shapes(looks, lines).take(order), boxes[order]
+        blocks = np.arange(0, len(order), _BLOCK)
+        low, high = np.minimum.reduceat(boxes[:, :2], blocks), np.maximum.reduceat(boxes[:, 2:], blocks)
+        first_zoom = np.minimum.reduceat(shapes.looks.first_zoom, blocks)
+        return cls(box, shapes, origin, boxes, np.c_[low, high], first_zoom, texts, is_island)
+
+    @property
+    def centre_lon(self) -> float:
+        """The longitude around which the map's own are continuous."""
+        return (self.box.west + self.box.east) / 2
+
+    def view(self, zoom: float, corner_px: Floats, size_px: Floats, margin_px: float) -> Shapes:
+        """Return what shows in a rectangle of the world, in pixels from its corner."""
+        px_per_unit = world_px(zoom) / _UNITS
+        shift_px = self.origin * world_px(zoom) - corner_px
+        low_px, high_px = np.full(2, -margin_px), size_px + margin_px
+        low, high = (low_px - shift_px) / px_per_unit, (high_px - shift_px) / px_per_unit
+
+        def shows(boxes: Ints, first_zoom: Floats) -> Bools:
+            overlaps = (boxes[:, :2] <= high) & (boxes[:, 2:] >= low)
+            return np.asarray(overlaps[:, 0] & overlaps[:, 1] & (first_zoom <= zoom))
+
+        blocks = np.flatnonzero(shows(self.block_boxes, self.block_first_zoom)) * _BLOCK
+        _, near = spread(blocks, np.minimum(len(self.shape_boxes) - blocks, _BLOCK))
+        near = near[shows(self.shape_boxes[near], self.shapes.looks.first_zoom[near])]
+        looks, lines = self.shapes.take(near)
+        lines = Lines(lines.first, lines.xy * px_per_unit + shift_px)
+        if len(near) == 0:
+            return Shapes(looks, lines)
+        lines = lines.near(low_px, high_px).thinned(_DETAIL_PX)
+        cells = np.floor(lines.xy[np.c_[lines.first[:-1], lines.first[1:] - 1]] / _DETAIL_PX)
+        is_speck = (np.diff(lines.first) == 2) & np.all(cells[:, 0] == cells[:, 1], axis=1)
+        return Shapes(looks, lines).take(~is_speck | (looks.layer >= Layer.CITY))

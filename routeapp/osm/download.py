@@ -1,0 +1,132 @@
+"""Finding and downloading a region's map. Nothing else in the product uses the network."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import requests
+import shapely
+from shapely.geometry import shape
+
+from routeapp.errors import DownloadError, InputError, MapTooLargeError
+from routeapp.progress import Progress
+
+_HEADERS = {"User-Agent": f"routeapp/{metadata.version('routeapp')} (offline route planner)"}
+_TIMEOUT_S = 20
+_CHUNK_BYTES = 1 << 16
+_NEARLY_COVERS = 0.9  # a place's boundary often runs out to sea, or just over a region's
+
+
+class Region(NamedTuple):
+    """An extract that Geofabrik offers."""
+
+    name: str
+    url: str
+    size_bytes: int
+    place: str  # what the name that was asked for was taken to mean
+
+
+def find_region(place_name: str) -> Region:
+    """Return the smallest region that covers a place."""
+    if not place_name.strip():
+        raise InputError("Name a town, a region or a country.")
+    found_as, outline = _geocode(place_name.strip())
+    server = os.environ.get("ROUTEAPP_GEOFABRIK_URL", "https://download.geofabrik.de")
+    with _talking_to("Geofabrik"):
+        index = _get(f"{server}/index-v1.json").json()["features"]
+        offered = [(each["properties"], shape(each["geometry"])) for each in index if each["geometry"]]
+        covers = [(_share_covered(outline, area), area.area, about) for about, area in offered]
+        most = max((share for share, *_ in covers), default=0)
+        if most == 0:
+            raise DownloadError(f"Geofabrik has no map of {found_as}.")
+        _, _, about = min((c for c in covers if c[0] >= _NEARLY_COVERS * most), key=lambda c: c[1])
+        url = about["urls"]["pbf"]
+        size_bytes = int(_get(url, "HEAD").headers.get("Content-Length", 0))
+        return Region(about["name"].replace("<br />", " "), url, size_bytes, found_as)
+
+
+def published_checksum(url: str) -> str:
+    """Return the MD5 that the server gives for an extract."""
+    with _talking_to("Geofabrik"):
+        return _get(f"{url}.md5").text.split()[0].lower()
+
+
+def fetch(url: str, file: Path, progress: Progress) -> None:
+    """Download an extract, and check it."""
+    expected, digest = published_checksum(url), hashlib.md5(usedforsecurity=False)
+    with _talking_to("Geofabrik"), _get(url, stream=True) as response, file.open("wb") as out:
+        size = int(response.headers.get("Content-Length", 0))
+        if size > shutil.disk_usage(file.parent).free:
+            raise MapTooLargeError(f"There is no room on the disk for {size / 1e6:,.0f} MB more.")
+        for chunk in response.iter_content(_CHUNK_BYTES):
+            progress(f"Downloading {file.name}", out.tell() / size if size else 0)
+            digest.update(chunk)
+            out.write(chunk)
+    if digest.hexdigest() != expected:
+        raise DownloadError(f"{file.name} arrived damaged: its checksum is wrong. Try again.")
+
+
+def file_name(url: str) -> str:
+    """Return the name to store a download under."""
+    return Path(urlsplit(url).path).name
+
+
+def _geocode(place_name: str) -> tuple[str, Any]:
+    import osmnx  # it takes a second to load
+
+    # Left to itself, osmnx caches in the working folder and waits out a refusal for ever.
+    wanted = {
+        "use_cache": False,
+        "doh_url_template": None,
+        "http_user_agent": _HEADERS["User-Agent"],
+        "http_referer": "",
+        "requests_timeout": _TIMEOUT_S,
+        "requests_kwargs": {"hooks": {"response": lambda reply, **_: reply.raise_for_status()}},
+        "nominatim_url": os.environ.get("ROUTEAPP_NOMINATIM_URL", osmnx.settings.nominatim_url),
+    }
+    settings = vars(osmnx.settings)
+    before = {key: settings[key] for key in wanted}
+    settings.update(wanted)
+    try:
+        with _talking_to("Nominatim, which finds places,"):
+            found = osmnx.geocode_to_gdf(place_name, which_result=1).iloc[0]
+    except DownloadError as error:
+        if "returned 0 results" in str(error.__cause__):
+            raise DownloadError(f"No place called {place_name!r} was found.") from error
+        raise
+    finally:
+        settings.update(before)
+    return found["display_name"], found.geometry
+
+
+def _share_covered(place: Any, region: Any) -> float:
+    if not shapely.intersects(place.envelope, region.envelope):
+        return 0
+    place, region = shapely.make_valid(place.buffer(0.001) if place.area == 0 else place), shapely.make_valid(region)
+    return float(shapely.intersection(place, region).area / place.area)
+
+
+def _get(url: str, method: str = "GET", *, stream: bool = False) -> requests.Response:
+    response = requests.request(method, url, headers=_HEADERS, timeout=_TIMEOUT_S, stream=stream)
+    response.raise_for_status()
+    return response
+
+
+@contextlib.contextmanager
+def _talking_to(service: str) -> Iterator[None]:
+    try:
+        yield
+    except requests.HTTPError as error:
+        reply = error.response
+        assert reply is not None
+        raise DownloadError(f"{service} answered {reply.status_code} {reply.reason}. Try again later.") from error
+    except (ValueError, LookupError, TypeError) as error:
+        raise DownloadError(f"{service} gave an answer that makes no sense. Try again later.") from error
+    except requests.RequestException as error:
+        raise DownloadError(f"{service} cannot be reached, or the connection broke. Are you online?") from error

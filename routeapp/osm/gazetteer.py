@@ -1,0 +1,193 @@
+"""From map files to the places that can be searched for."""
+
+import itertools
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from routeapp.arrays import Floats, Ints, differs_from_previous, locate, run_starts
+from routeapp.geo import METRES_PER_DEGREE, unwrapped
+from routeapp.osm.opl import Tags
+from routeapp.osm.reader import Extract, Ways, read
+from routeapp.osm.source import Source, Wanted
+from routeapp.osm.ways import HIGHWAYS
+from routeapp.places import kinds, words
+from routeapp.places.place import Address, Crossing, Entry, Gazetteer
+from routeapp.progress import Progress, between
+
+_OF_INTEREST = dict.fromkeys((*kinds.KEYS, "addr:housenumber"), ()) | kinds.ONLY_THESE
+_WANTED = Wanted(
+    nodes=_OF_INTEREST,
+    ways=_OF_INTEREST | {"highway": (*HIGHWAYS, *kinds.ONLY_THESE["highway"])},
+    relations={key: values for key, values in _OF_INTEREST.items() if key != "place"},
+)
+_NAME_KEYS = ("name", "alt_name", "old_name", "short_name", "official_name", "int_name", "loc_name")
+_STREET_CELL_DEGREES = 0.006  # pieces with one name in touching cells are one street
+_DOING = "Indexing the addresses"
+
+
+class _Thing(NamedTuple):
+    """What an object offers to a search."""
+
+    kind: str  # empty for a bare address
+    names: tuple[str, ...]  # the one shown comes first
+    street: str
+    number: str
+    town: str
+    postcode: str
+
+
+def import_places(source: Source, scratch: Path, progress: Progress) -> Gazetteer:
+    """Read a map's streets, addresses, settlements and points of interest."""
+    reading = between(lambda _, share: progress(_DOING, share), 0, 0.7)
+    extract = read(source, _WANTED, _thing, _thing, scratch, reading)
+    progress(_DOING, 0.7)
+    things, places, way_ids = _located(extract)
+    towns = _towns(things, places)
+
+    progress(_DOING, 0.8)
+    on_street = [n for n, thing in enumerate(things) if thing.kind == "street" or thing.number]
+    labels = [things[n].names[0] if things[n].kind == "street" else things[n].street for n in on_street]
+    street_of = dict(zip(on_street, _cluster(labels, places[on_street]).tolist(), strict=True))
+    members = defaultdict(list)
+    for number, street in street_of.items():
+        members[street].append(number)
+    entries = [
+        _street(street, [things[n] for n in own], places[own], [towns[n] for n in own])
+        for street, own in sorted(members.items())
+    ]
+
+    progress(_DOING, 0.9)
+    addresses = []
+    for number, (thing, (lat, lon)) in enumerate(zip(things, places.tolist(), strict=True)):
+        town = thing.town or towns[number]
+        for key in words.number_keys(thing.number) if thing.number else ():
+            addresses.append(Address(street_of[number], key, thing.number, lat, lon, town, thing.postcode))
+        if thing.kind not in ("", "street"):
+            area = {town, towns[number], thing.postcode, thing.street}
+            entries.append(_entry(len(entries), thing.kind, thing.names, (lat, lon), town, area))
+    street_of_way = {way_ids[n]: s for n, s in street_of.items() if things[n].kind == "street"}
+    return Gazetteer(entries, addresses, list(_crossings(extract.ways, street_of_way)))
+
+
+def _thing(tags: Tags) -> _Thing | None:
+    names = [tags[key] for key in _NAME_KEYS if key in tags]
+    names += [value for key, value in tags.items() if key.startswith("name:") and len(key) <= 12]
+    kind = next(
+        (
+            tags[key] if tags[key] != "yes" else key
+            for key in (*kinds.KEYS, *kinds.ONLY_THESE)
+            if key in tags and tags[key] in kinds.ONLY_THESE.get(key, (tags[key],))
+        ),
+        "street" if tags.get("highway") in HIGHWAYS else "",
+    )
+    names += tags.get("ref", "").split(";") if kind == "street" else [tags.get("brand", "")]
+    names = [name for name in dict.fromkeys(map(str.strip, names)) if name]
+    if not names and kind in kinds.SYNONYMS and tags.get("access") not in ("private", "no"):
+        names = [kinds.in_words(kind)]
+    street = tags.get("addr:street") or tags.get("addr:place", "")
+    number = tags.get("addr:housenumber", "") if street and kind != "street" else ""
+    if not (names and kind):
+        kind, names = "", []
+    address = street, number, tags.get("addr:city", ""), tags.get("addr:postcode", "")
+    return _Thing(kind, tuple(names), *map(sys.intern, address)) if kind or number else None
+
+
+def _located(extract: Extract[_Thing, _Thing]) -> tuple[list[_Thing], Floats, list[int]]:
+    """Return every thing with its place, and the id of each that is a way. Those come first."""
+    ways = extract.ways
+    placed = ~np.isnan(ways.place[:, 0])
+    first = run_starts(placed)[run_starts(ways.node_count)]
+    counts, points = np.diff(first), np.r_[ways.place[placed], [(np.nan, np.nan)]]
+    low, high = np.fmin.reduceat(points, first[:-1]), np.fmax.reduceat(points, first[:-1])
+    is_street = np.array([bool(m and m.kind == "street") for m in extract.meanings])[ways.meaning]
+    centres = np.where(is_street[:, None], points[first[:-1] + counts // 2], (low + high) / 2)
+
+    kept = np.flatnonzero((counts > 0) & (ways.meaning > 0))
+    things = [thing for m in ways.meaning[kept].tolist() if (thing := extract.meanings[m])]
+    others = [(n.meaning, n.place) for n in extract.nodes.values() if n.meaning.kind != "street"]
+    for members, tags in extract.relations:
+        index, found = locate(ways.id, np.array([m.id for m in members if m.kind == "w"], np.int64))
+        index = index[found][counts[index[found]] > 0]
+        if len(index) and (thing := _thing(tags)) and thing.kind != "street":
+            others.append((thing, (low[index].min(axis=0) + high[index].max(axis=0)) / 2))
+    places = np.r_[centres[kept], np.reshape([place for _, place in others], (-1, 2))]
+    places[:, 1] = unwrapped(places[:, 1], 0)
+    return things + [thing for thing, _ in others], places, ways.id[kept].tolist()
+
+
+def _towns(things: list[_Thing], places: Floats) -> list[str]:
+    """Return the settlement that each thing is nearest to, a large one reaching farther."""
+    lat, lon = np.radians(places.T)
+    in_space = np.c_[np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
+    in_space *= np.degrees(METRES_PER_DEGREE)
+    best, least = np.full(len(things), -1), np.full(len(things), 4.0)
+    for kind, (_, reach_m) in kinds.SETTLEMENTS.items():
+        own = np.array([n for n, thing in enumerate(things) if thing.kind == kind])
+        if len(own) and reach_m:
+            gap_m, nearest = KDTree(in_space[own]).query(in_space, workers=-1)
+            nearer = gap_m / reach_m < least
+            best[nearer], least[nearer] = own[nearest[nearer]], gap_m[nearer] / reach_m
+    return [things[number].names[0] if number >= 0 else "" for number in best.tolist()]
+
+
+def _cluster(labels: list[str], places: Floats) -> Ints:
+    """Number the groups of things that share a street's name and lie together."""
+    numbers: dict[str, int] = {}
+    by_label = {
+        label: numbers.setdefault(words.key(words.split(label)) or label, len(numbers))
+        for label in dict.fromkeys(labels)
+    }
+    name = np.array([by_label[label] for label in labels], np.int64)
+    row, column = ((places + 180) / _STREET_CELL_DEGREES).astype(np.int64).T
+    cells, cell = np.unique(name << 34 | row << 17 | column, return_inverse=True)
+    ones, others = [], []
+    for rows, columns in itertools.product((0, 1), (-2, -1, 0, 1, 2)):
+        neighbour, found = locate(cells, cells + (rows << 17) + columns)
+        ones.append(np.flatnonzero(found))
+        others.append(neighbour[found])
+    links = np.concatenate(ones), np.concatenate(others)
+    graph = scipy.sparse.coo_array((np.ones(len(links[0])), links), (len(cells),) * 2)
+    return np.asarray(connected_components(graph, directed=False)[1][cell])
+
+
+def _street(number: int, things: list[_Thing], places: Floats, towns: list[str]) -> tuple[Entry, str]:
+    pieces = [n for n, thing in enumerate(things) if thing.kind == "street"] or [*range(len(things))]
+    middle = pieces[int(abs(places[pieces] - places[pieces].mean(axis=0)).sum(axis=1).argmin())]
+    names = [name for n in pieces for name in (things[n].names if things[n].kind == "street" else (things[n].street,))]
+    town = next((thing.town for thing in things if thing.town), towns[middle])
+    area = {*towns, *(thing.town for thing in things), *(thing.postcode for thing in things)}
+    return _entry(number, "street", tuple(dict.fromkeys(names)), places[middle].tolist(), town, area)
+
+
+def _entry(
+    number: int, kind: str, names: tuple[str, ...], place: tuple[float, float], town: str, area: set[str]
+) -> tuple[Entry, str]:
+    spelled = [words.split(name) for name in names]
+    keys = dict.fromkeys(key for each in spelled for key in (words.key(each), "".join(each)) if key)
+    importance = kinds.SETTLEMENTS.get(kind, (kinds.LANDMARKS.get(kind, 0.1 * (kind == "street")),))[0]
+    about = "" if kind == "street" else f"{kind} {kinds.SYNONYMS.get(kind, '')}"
+    found_by = " ".join([*words.indexed(" ".join([*names, about])), *keys])
+    area_words = " ".join(words.indexed(" ".join(sorted(area))))
+    return Entry(number, kind, names[0], *place, town, importance, " ".join(keys), area_words), found_by
+
+
+def _crossings(ways: Ways, street_of_way: dict[int, int]) -> Iterator[Crossing]:
+    street = np.array([street_of_way.get(way, -1) for way in ways.id.tolist()], np.int64)
+    street = street[ways.way_of_node()]
+    nodes = np.flatnonzero((street >= 0) & ~np.isnan(ways.place[:, 0]))
+    nodes = nodes[np.lexsort((street[nodes], ways.node_id[nodes]))]
+    nodes = nodes[differs_from_previous(ways.node_id[nodes]) | differs_from_previous(street[nodes])]
+    for apart in (1, 2, 3):
+        one, other = nodes[:-apart], nodes[apart:]
+        meet = ways.node_id[one] == ways.node_id[other]
+        lat, lon = ways.place[one[meet]].T
+        columns = street[one[meet]], street[other[meet]], lat, unwrapped(lon, 0)
+        yield from map(Crossing, *(column.tolist() for column in columns))

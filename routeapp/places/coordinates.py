@@ -1,0 +1,53 @@
+"""Coordinates as people type or paste them."""
+
+import re
+import unicodedata
+
+from routeapp.geo import Point, checked_point
+
+_GEO_LINK = re.compile(r"geo:(?:0,0\?q=)?([-+]?[\d.]+),([-+]?[\d.]+)(?:[,;?(].*)?")
+_SYMBOLS = str.maketrans("\u2212\u2013\u00ba\u02da\u2019\u2032\u201d\u2033", "--°°''\"\"")
+
+
+def _pattern(point: str, between: str, *, letter_first: bool) -> re.Pattern[str]:
+    number = rf"\d+(?:{point}\d+)?"
+    angle = rf"([-+]?{number}) *(?:(?:°| ) *(?:({number}) *(?:'| |(?=[nsew,]|$)) *(?:({number}) *(?:\"|'')?)?)?)?"
+    half = rf"([nsew]) *{angle}" if letter_first else rf"{angle} *([nsew])?"
+    return re.compile(rf"{half}{between}{half}")
+
+
+# A comma is a decimal one only where reading it as the separator makes no sense.
+_PLAIN = (
+    re.compile(r"([-+]?\d+(?:\.\d+)?)°? *(?:[,;/] *| )([-+]?\d+(?:\.\d+)?)°?"),
+    re.compile(r"([-+]?\d+,\d+)°? *(?:[,;/] *| )([-+]?\d+,\d+)°?"),
+)
+_ANGLES = [
+    (_pattern(point, r" *[,;/]? *", letter_first=first), first)
+    for point in (r"\.", ",")
+    for first in (True, False)
+]
+
+
+def read_point(text: str) -> Point | None:
+    """Return the point that a text gives, or None if it is not coordinates."""
+    text = " ".join(unicodedata.normalize("NFC", text).translate(_SYMBOLS).lower().split())
+    text = text.strip("[] ") if text.startswith("geo:") else text.strip("()[] ")
+    for pattern in (_GEO_LINK, *_PLAIN):
+        if (match := pattern.fullmatch(text)) and re.search("[.,]", text):
+            return checked_point([part.replace(",", ".") for part in match.groups()], "the point")
+    if not re.search("[°nsew]", text) or len(text) > 60:
+        return None
+    for pattern, letter_first in _ANGLES:
+        if match := pattern.fullmatch(text):
+            halves = [list(match.groups("")[start : start + 4]) for start in (0, 4)]
+            letters = [half.pop(0 if letter_first else -1) for half in halves]
+            if sorted(letter in "ns" for letter in letters) == [False, True] or (letters == ["", ""] and text.count("°") == 2):
+                degrees = [_degrees(*half, letter) for half, letter in zip(halves, letters, strict=True)]
+                return checked_point(degrees[:: -1 if letters[0] in ("e", "w") else 1], "the point")
+    return None
+
+
+def _degrees(whole: str, minutes: str, seconds: str, letter: str) -> float:
+    parts = (abs(float(part.replace(",", ".") or 0)) for part in (whole, minutes, seconds))
+    size = sum(part / per for part, per in zip(parts, (1, 60, 3600), strict=True))
+    return -size if whole.startswith("-") or letter in ("s", "w") else size

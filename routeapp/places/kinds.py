@@ -1,0 +1,50 @@
+"""Kinds of place: the tags that make one, and the words that people use for it."""
+
+# The first key that an object has gives its kind. Unlisted values count too, if it has a name.
+KEYS = ("place", "aeroway", "railway", "amenity", "tourism", "shop", "leisure", "historic", "office")
+ONLY_THESE = {
+    "aeroway": ("aerodrome", "terminal"),
+    "railway": ("station", "halt"),
+    "highway": ("services", "rest_area"),
+    "natural": ("beach", "peak", "water"),
+}
+
+# How much a settlement outranks a street of its name, and how far its name reaches in metres.
+SETTLEMENTS = {
+    "city": (1.0, 12_000),
+    "town": (0.8, 5_000),
+    "village": (0.5, 1_500),
+    "suburb": (0.45, 0),
+    "hamlet": (0.2, 400),
+}
+LANDMARKS = {"aerodrome": 0.5, "station": 0.3, "hospital": 0.2, "ferry_terminal": 0.2}
+
+# These are found by kind even when they have no name.
+SYNONYMS = {
+    "fuel": "petrol station, gas station, filling station, diesel, tankstelle",
+    "charging_station": "charger, ev charging, electric",
+    "parking": "car park, parking lot, parkplatz",
+    "toilets": "toilet, wc, restroom",
+    "atm": "cash machine, cashpoint",
+    "pharmacy": "chemist, drugstore, apotheke",
+    "hospital": "emergency",
+    "supermarket": "groceries, grocery",
+    "restaurant": "food",
+    "fast_food": "food, takeaway",
+    "cafe": "coffee",
+    "car_repair": "garage, mechanic",
+    "car_wash": "",
+    "camp_site": "camping, campsite",
+    "hotel": "accommodation",
+    "aerodrome": "airport",
+    "station": "train, railway",
+    "services": "service area",
+    "rest_area": "",
+    "ferry_terminal": "",
+    "police": "",
+}
+
+
+def in_words(kind: str) -> str:
+    """Return what to call a kind."""
+    return {"aerodrome": "Airport", "atm": "Cash machine"}.get(kind) or kind.replace("_", " ").capitalize()

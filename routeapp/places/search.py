@@ -1,0 +1,198 @@
+"""Answering a query: reading it in each way that it could be meant, and ranking what is found."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from routeapp.geo import Point, great_circle_m
+from routeapp.places import kinds, words
+from routeapp.places.place import Address, Entry, Place
+from routeapp.roads.regions import writes_number_first
+
+LONGEST_QUERY = 200
+
+_MOST_WORDS = 12
+_CANDIDATES = 40
+_CROSSROADS = re.compile(r"\s*[&/@]\s*|\s+(?:and|at|x|und|ecke|corner)\s+", re.IGNORECASE)
+_SAME_PLACE_M = 60
+_NAMED_WITHIN_M = 40
+
+# A score is about 1 for a name typed in full. These are added.
+_EXACT_HOUSE = 0.5
+_EXACT_CROSSING = 0.4
+_MISSING_HOUSE = -0.05
+_MISTYPED = -0.12
+_WORD_IGNORED = -0.25
+_PER_IMPORTANCE = 0.3
+_PER_DOUBLED_DISTANCE = -0.025
+_SURE = 0.9  # a text score that makes it pointless to look for typing errors
+
+Spellings = list[tuple[str, ...]]
+"""The ways one typed word may be in the index, each one or more words; `*` ends a prefix."""
+
+
+class Index(Protocol):
+    """What a search needs of the stored places."""
+
+    def matching(self, terms: Sequence[Spellings], key: str, near: Point, most: int) -> list[Entry]:
+        """Return entries with a spelling of every term: those named `key`, and the nearest."""
+
+    def vocabulary(self) -> list[str]:
+        """Return every indexed word."""
+
+    def house(self, street: int, key: str) -> list[Address]:
+        """Return a street's houses with a number or, failing that, one with a close number."""
+
+    def crossing(self, street: int, other: int) -> Point | None:
+        """Return where two streets meet."""
+
+    def around(self, point: Point) -> list[tuple[Entry, Address | None]]:
+        """Return the houses and points of interest within about 100 m."""
+
+
+class _Hit(NamedTuple):
+    score: float
+    place: Place
+    entry: Entry
+
+
+def search(index: Index, text: str, near: Point, limit: int) -> list[Place]:
+    """Return places for a text, the best first and, among equals, the nearer."""
+    text = text[:LONGEST_QUERY]
+    hits = [*_hits(index, words.of_query(text)[:_MOST_WORDS], near), *_crossroads(index, text, near)]
+    if not hits:
+        return []
+    distances_m = great_circle_m(np.array([tuple(hit.place) for hit in hits]), np.array(near))
+    scores = [
+        hit.score + _PER_IMPORTANCE * hit.entry.importance + _PER_DOUBLED_DISTANCE * math.log2(1 + m / 1000)
+        for hit, m in zip(hits, distances_m.tolist(), strict=True)
+    ]
+    found: list[Place] = []
+    for number in sorted(range(len(hits)), key=lambda number: -scores[number]):
+        place = hits[number].place
+        if len(found) < limit and not any(_is_same(place, other) for other in found):
+            found.append(place)
+    return found
+
+
+def name_of(index: Index, point: Point) -> Place | None:
+    """Return the house or point of interest at a point, if there is one."""
+    places = [_house(entry, address) if address else _place(entry) for entry, address in index.around(point)]
+    gaps_m = [float(great_circle_m(np.array(tuple(place)), np.array(point))) for place in places]
+    return places[int(np.argmin(gaps_m))] if places and min(gaps_m) <= _NAMED_WITHIN_M else None
+
+
+def _hits(index: Index, typed: list[str], near: Point) -> list[_Hit]:
+    """Try the words as they are, then allow typing errors, then leave some out."""
+    hits = [hit for reading in _readings(typed) for hit in _look_up(index, *reading, near, False)]
+    has_number = any(word[0].isdigit() for word in typed)
+    if not any(hit.score >= _SURE + (_EXACT_HOUSE if has_number else 0) for hit in hits):
+        hits += [hit for reading in _readings(typed) for hit in _look_up(index, *reading, near, True)]
+    # A full address may end in a postcode, a town or a country that the map does not mention.
+    for kept in range(len(typed) - 1, max(len(typed) - 6, 0), -1):
+        if hits:
+            break
+        found = (h for reading in _readings(typed[:kept]) for h in _look_up(index, *reading, near, True))
+        hits = [hit._replace(score=hit.score + _WORD_IGNORED) for hit in found]
+    return hits
+
+
+def _readings(typed: list[str]) -> Iterator[tuple[list[str], str]]:
+    """Yield the words of a name with a house number, for each word that could be one."""
+    if typed:
+        yield typed, ""
+    numbers = [at for at, word in enumerate(typed) if re.search(r"\d", word)]
+    for at in numbers[:3] if len(typed) > 1 else ():
+        yield typed[:at] + typed[at + 1 :], typed[at]
+        if len(typed) > max(2, at + 1) and (len(typed[at + 1]) == 1 or at + 1 in numbers):  # 12 A, 12/1
+            yield typed[:at] + typed[at + 2 :], typed[at] + typed[at + 1]
+
+
+def _look_up(index: Index, typed: list[str], number: str, near: Point, forgiving: bool) -> Iterator[_Hit]:
+    terms = [_spellings(index, word, forgiving) for word in typed]
+    for entry in index.matching(terms, words.key(typed), near, _CANDIDATES):
+        score = _text_score(typed, entry) + (_MISTYPED if forgiving else 0)
+        if not number:
+            yield _Hit(score, _place(entry), entry)
+        elif houses := index.house(entry.id, number):
+            for house in houses:
+                if house.key == number:
+                    in_area = {*words.split(f"{house.town} {house.postcode}")}.intersection(typed)
+                    yield _Hit(score + _EXACT_HOUSE + 0.05 * len(in_area), _house(entry, house), entry)
+                else:
+                    rough = Place(entry.name, house.lat, house.lon, house.town, "street", True)
+                    yield _Hit(score + _MISSING_HOUSE, rough, entry)
+        elif entry.kind == "street":
+            rough = Place(entry.name, entry.lat, entry.lon, entry.town, "street", True)
+            yield _Hit(score + _MISSING_HOUSE, rough, entry)
+
+
+def _spellings(index: Index, word: str, forgiving: bool) -> Spellings:
+    standard = words.standard(word)
+    spellings = [standard, (word if word.isdigit() else f"{word}*",)]
+    if forgiving:
+        spellings += [(close,) for close in _close_to(index, word)]
+        if len(standard) == 2:
+            spellings += [(close, standard[1]) for close in _close_to(index, standard[0])]
+    return spellings
+
+
+def _close_to(index: Index, word: str) -> list[str]:
+    if len(word) < 4 or word[0].isdigit():
+        return []
+    # Two edits from five letters on, since one slip can also break a pair such as `ue`.
+    edits = 1 if len(word) < 5 else 2
+    close = process.extract(word, index.vocabulary(), scorer=OSA.distance, score_cutoff=edits, limit=12)
+    return [each for each, *_ in close]
+
+
+def _text_score(typed: list[str], entry: Entry) -> float:
+    """Return how fully the words, apart from those of its town, spell a name or the kind."""
+    area = entry.area.split()
+    beyond_area = [word for word in typed if not any(each.startswith(word) for each in area)]
+    attempts = {words.key(typed), words.key(beyond_area), "".join(typed), "".join(beyond_area)}
+    attempts |= {words.key(typed[:kept]) for kept in range(1, len(typed)) if not {*typed[kept:]} & {*beyond_area}}
+    score = 0.0
+    for attempt, name in itertools.product(filter(None, attempts), entry.keys.split()):
+        begun = 0.55 + 0.3 * len(attempt) / len(name) if name.startswith(attempt) else 0
+        score = max(score, begun, OSA.normalized_similarity(attempt, name))
+    names_of_kind = f"{entry.kind},{kinds.SYNONYMS.get(entry.kind, '')}".split(",")
+    if entry.kind != "street" and any(words.key(words.split(each)) in attempts - {""} for each in names_of_kind):
+        return 1.0
+    return score
+
+
+def _crossroads(index: Index, text: str, near: Point) -> Iterator[_Hit]:
+    sides = _CROSSROADS.split(text, maxsplit=1)
+    if len(sides) < 2 or any(side.strip()[:1].isdigit() and len(side.strip()) < 3 for side in sides):
+        return
+    streets = [
+        sorted((h for h in _hits(index, words.split(side)[:_MOST_WORDS], near) if h.entry.kind == "street"), key=lambda h: -h.score)
+        for side in sides
+    ]
+    for one, other in itertools.product(streets[0][:12], streets[1][:12]):
+        if point := index.crossing(one.entry.id, other.entry.id):
+            place = Place(f"{one.entry.name} & {other.entry.name}", *point, one.entry.town, "crossroads")
+            yield _Hit(min(one.score, other.score) + _EXACT_CROSSING, place, one.entry)
+
+
+def _place(entry: Entry) -> Place:
+    return Place(entry.name, entry.lat, entry.lon, entry.town, entry.kind)
+
+
+def _house(street: Entry, house: Address) -> Place:
+    first = writes_number_first((house.lat, house.lon))
+    name = f"{house.number} {street.name}" if first else f"{street.name} {house.number}"
+    return Place(name, house.lat, house.lon, house.town, "address")
+
+
+def _is_same(one: Place, other: Place) -> bool:
+    if one.name != other.name:
+        return False
+    return bool(great_circle_m(np.array(tuple(one)), np.array(tuple(other))) < _SAME_PLACE_M)

@@ -1,0 +1,40 @@
+"""The best order in which to visit stops, with the first and the last kept in place."""
+
+import itertools
+
+import networkx as nx
+
+from routeapp.arrays import Floats
+
+_MOST_FOR_EXACT = 10  # stops in between; the work doubles with each
+
+
+def best_order(cost: Floats) -> list[int]:
+    """Return the stops in order, given the cost from each to each."""
+    last = len(cost) - 1
+    return _exact(cost, last) if last - 1 <= _MOST_FOR_EXACT else _improved(cost, last)
+
+
+def _exact(cost: Floats, last: int) -> list[int]:
+    """Held and Karp's method: a cheapest path through states of (stops visited, stop reached)."""
+    between, states = frozenset(range(1, last)), nx.DiGraph()  # type: ignore[var-annotated]
+    for size in range(last):
+        for visited in map(frozenset, itertools.combinations(between, size)):
+            for here, onward in itertools.product(visited or [0], between - visited or [last]):
+                states.add_edge((visited, here), (visited | {onward}, onward), weight=cost[here, onward])
+    path = nx.dijkstra_path(states, (frozenset(), 0), (between | {last}, last))
+    return [stop for _, stop in path]
+
+
+def _improved(cost: Floats, last: int) -> list[int]:
+    """Treat the first and the last as one stop of a round trip, and improve that step by step."""
+    round_trip = cost[:last, :last].copy()
+    round_trip[:, 0] = cost[:last, last]
+    graph = nx.complete_graph(last, nx.DiGraph)
+    nx.set_edge_attributes(graph, {edge: round_trip[edge] for edge in graph.edges}, "weight")
+    options = {"move": "1-0", "threshold": float(round_trip.mean() / 4), "N_inner": 300, "source": 0, "seed": 1}
+    tours = [
+        nx.approximation.threshold_accepting_tsp(graph, start, **options)  # type: ignore[arg-type]
+        for start in ("greedy", [*range(last), 0])
+    ]
+    return [*min(tours, key=lambda tour: nx.path_weight(graph, tour, "weight"))[:-1], last]
