@@ -14,7 +14,17 @@ if TYPE_CHECKING:
     from routeapp.guidance.stop import Stop
     from routeapp.places.place import Place
 
-__all__ = ["Advisor", "Area", "Place", "Plan", "Route", "RouteAppError", "Stop", "Stretch", "Vehicle"]
+__all__ = [
+    "Advisor",
+    "Area",
+    "Place",
+    "Plan",
+    "Route",
+    "RouteAppError",
+    "Stop",
+    "Stretch",
+    "Vehicle",
+]
 
 # Loaded on first use, so that `routeapp --help` does not wait for numba.
 _HOMES = {

@@ -5,7 +5,9 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent
 
 # A wheel carries them inside the package; a checkout keeps them beside it.
-RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+RESOURCES = (
+    _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+)
 
 MAP_FILE = RESOURCES / "neubrandenburg.osm.pbf"
 MAP_NAME = "neubrandenburg"

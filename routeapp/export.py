@@ -25,8 +25,12 @@ def gpx(route: Route, title: str) -> str:
     document.name = plan.name = track.name = _NOT_IN_XML.sub(" ", title)
     document.creator, document.copyright_author = "routeapp", "OpenStreetMap contributors"
     document.copyright_license = "https://opendatacommons.org/licenses/odbl/"
-    document.waypoints = [gpxpy.gpx.GPXWaypoint(lat, lon, name=name) for name, lat, lon in _stops(route)]
-    plan.points = [gpxpy.gpx.GPXRoutePoint(lat, lon, name=name) for name, lat, lon in _route_points(route)]
+    document.waypoints = [
+        gpxpy.gpx.GPXWaypoint(lat, lon, name=name) for name, lat, lon in _stops(route)
+    ]
+    plan.points = [
+        gpxpy.gpx.GPXRoutePoint(lat, lon, name=name) for name, lat, lon in _route_points(route)
+    ]
     points = [gpxpy.gpx.GPXTrackPoint(*point) for point in route.coordinates.round(7).tolist()]
     track.segments = [gpxpy.gpx.GPXTrackSegment(points)]
     document.routes, document.tracks = [plan], [track]
@@ -62,7 +66,9 @@ def geojson(route: Route, title: str) -> str:
         return {"type": "Feature", "geometry": geometry, "properties": properties}
 
     line = route.coordinates[:, ::-1].round(7)
-    parts = [part.tolist() for part in np.split(line, np.flatnonzero(abs(np.diff(line[:, 0])) > 180) + 1)]
+    parts = [
+        part.tolist() for part in np.split(line, np.flatnonzero(abs(np.diff(line[:, 0])) > 180) + 1)
+    ]
     for before, after in zip(parts, parts[1:], strict=False):  # the standard cuts a line at 180
         (west, south), (east, north) = before[-1], after[0]
         edge = 180 * np.sign(west)
@@ -97,6 +103,12 @@ def _route_points(route: Route) -> Iterator[tuple[str, float, float]]:
         is_stop = step.action in (Action.DEPART, Action.STOP, Action.ARRIVE)
         first_m = 0 if is_stop else min(_PAST_THE_TURN_M, step.distance_m / 2)
         count = 1 + int((step.distance_m - first_m) / _LONGEST_GAP_M)
-        for number, at in enumerate(np.linspace(first_m, step.distance_m, count, endpoint=False) + step.along_m):
+        for number, at in enumerate(
+            np.linspace(first_m, step.distance_m, count, endpoint=False) + step.along_m
+        ):
             place = np.interp(at, along_m, lat), unwrapped(np.interp(at, along_m, lon), 0)
-            yield "" if number else _NOT_IN_XML.sub(" ", step.text), round(float(place[0]), 7), round(float(place[1]), 7)
+            yield (
+                "" if number else _NOT_IN_XML.sub(" ", step.text),
+                round(float(place[0]), 7),
+                round(float(place[1]), 7),
+            )

@@ -21,6 +21,18 @@ class Box(NamedTuple):
     north: float
     east: float
 
+    @classmethod
+    def around(cls, centre: Point, reach_m: float) -> "Box":
+        """Return the square that reaches so far from a point."""
+        (lat, lon), north = centre, reach_m / METRES_PER_DEGREE
+        east = min(north / max(math.cos(math.radians(lat)), 0.01), 179)
+        return cls(
+            max(lat - north, -90),
+            unwrapped(lon - east, 0),
+            min(lat + north, 90),
+            unwrapped(lon + east, 0),
+        )
+
     def holds(self, lat: Any, lon: Any) -> Any:
         """Return whether a point, or each of many, lies inside."""
         width = self.east - self.west + (360 if self.east < self.west else 0)
@@ -33,7 +45,9 @@ def checked_point(value: Any, name: str) -> Point:
         lat, lon = () if isinstance(value, str) else value
         lat, lon = float(lat), float(lon)
     except (TypeError, ValueError):
-        raise InputError(f"{name.capitalize()} must be a latitude and a longitude, not {value!r}.") from None
+        raise InputError(
+            f"{name.capitalize()} must be a latitude and a longitude, not {value!r}."
+        ) from None
     if not (-90 <= lat <= 90 and -180 <= lon <= 180):
         raise InputError(
             f"{name.capitalize()}, {lat:g},{lon:g}, is no place on Earth: "

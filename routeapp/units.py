@@ -1,5 +1,6 @@
 """Quantities as maps and people write them, and as we say them."""
 
+import math
 import re
 from enum import Enum
 
@@ -51,7 +52,9 @@ class Units(Enum):
     MILES_AND_FEET = "mile", KMH_PER_MPH, "ft", 0.3048, 300
     MILES_AND_YARDS = "mile", KMH_PER_MPH, "yd", 0.9144, 400
 
-    def __init__(self, unit: str, km: float, short: str, short_m: float, short_up_to_m: float) -> None:
+    def __init__(
+        self, unit: str, km: float, short: str, short_m: float, short_up_to_m: float
+    ) -> None:
         self.unit, self.km_per_unit, self.symbol = unit, km, unit[:2]
         self.short, self.short_m, self._short_up_to_m = short, short_m, short_up_to_m
 
@@ -62,6 +65,16 @@ class Units(Enum):
         if country == "GB":
             return cls.MILES_AND_YARDS
         return cls.MILES_AND_FEET if country in ("US", "PR", "LR", "BS") else cls.METRIC
+
+    def round_distance(self, most_m: float) -> tuple[float, str]:
+        """Return the longest round distance within a limit, in metres and in words."""
+        is_long = most_m >= 1000 * self.km_per_unit
+        unit_m, symbol = (
+            (1000 * self.km_per_unit, self.symbol) if is_long else (self.short_m, self.short)
+        )
+        power = 10 ** math.floor(math.log10(most_m / unit_m))
+        amount = max(each * power for each in (1, 2, 5) if each * power <= most_m / unit_m * 1.0001)
+        return amount * unit_m, f"{amount:g} {symbol}"
 
     def distance(self, distance_m: float) -> str:
         """Return a distance as `80 m`, `4.2 km` or `120 km`."""

@@ -135,9 +135,13 @@ class Advisor:
                 request = request._replace(stays_s=[stop.stay_s for stop in full])
             if arrive is None:
                 return plan_from(router, request, full, leaving, count)
-            return plan_until(router, request, full, local_time(arrive, router, points[-1], "arrival"), count)
+            return plan_until(
+                router, request, full, local_time(arrive, router, points[-1], "arrival"), count
+            )
 
-    def best_order(self, stops: Iterable[AnyStop], avoid: Avoid | Iterable[Avoid] = ()) -> list[AnyStop]:
+    def best_order(
+        self, stops: Iterable[AnyStop], avoid: Avoid | Iterable[Avoid] = ()
+    ) -> list[AnyStop]:
         """Return the stops in the order that is cheapest now, with the first and the last kept."""
         given, router = list(stops), self.maps.current().router()
         points, _ = checked_stops(given)
@@ -186,15 +190,15 @@ class Advisor:
         point, prepared = checked_point(point, "the point"), self.maps.current()
         if place := finding.place_at(prepared, point):
             return place
-        road, _ = self.road_at(point, _ON_A_ROAD_M) or ("", None)
-        return Place(road, *point, kind="street") if road else Place.at(point)
+        road = self.road_at(point, _ON_A_ROAD_M)
+        return Place(road.name, *point, kind="street") if road and road.name else Place.at(point)
 
-    def road_at(self, point: Point, reach_m: float) -> tuple[str, Stretch] | None:
-        """Return the name and the stretch of the nearest road within reach, if there is one."""
+    def road_at(self, point: Point, reach_m: float) -> Stretch | None:
+        """Return the nearest stretch of road within reach, if there is one."""
         router = self.maps.current().router()
         with self._turn:
             found = router.road_at(checked_point(point, "the point"), reach_m)
-        return found and (found[0], Stretch(*found[1]))
+        return found and Stretch(*found[1], name=found[0])
 
     @property
     def vehicle(self) -> Vehicle:
@@ -220,7 +224,9 @@ class Advisor:
 
     def _check_stretches(self, avoid: frozenset[Avoid]) -> None:
         for each in avoid:
-            if isinstance(each, Stretch) and not self.road_at((each.lat, each.lon), STRETCH_REACH_M):
+            if isinstance(each, Stretch) and not self.road_at(
+                (each.lat, each.lon), STRETCH_REACH_M
+            ):
                 raise InputError(f"There is no road to avoid at {each.lat:g},{each.lon:g}.")
 
     def _request(

@@ -74,12 +74,16 @@ class Atlas:
         name = (name or "").strip() or " + ".join(origin.title for origin in origins)
         return self._build(name, origins, None if crop is None else checked_box(crop), progress)
 
-    def extend(self, name: str, files: "MapFile | Iterable[MapFile]", progress: Progress = silent) -> MapEntry:
+    def extend(
+        self, name: str, files: "MapFile | Iterable[MapFile]", progress: Progress = silent
+    ) -> MapEntry:
         """Add neighbouring files or regions to a map, so that trips can cross between them."""
         entry, new = self._named(name), _origins(files)
         if entry.crop:
-            raise MapError(f"{name} is cropped, so nothing can be added. Import the files together.")
-        kept = [each for each in kept_origins(entry) if Origin(each.address) not in new]
+            raise MapError(
+                f"{name} is cropped, so nothing can be added. Import the files together."
+            )
+        kept = [each for each in kept_origins(entry) if all(each.address != n.address for n in new)]
         return self._build(name, kept + new, None, progress)
 
     def update(self, name: str, progress: Progress = silent) -> bool:
@@ -122,14 +126,14 @@ class Atlas:
             raise MapError(f"There is no map called {name!r}.{others}")
         return entries[name]
 
-    def _build(self, name: str, origins: Sequence[Origin], crop: Box | None, progress: Progress) -> MapEntry:
-        for origin in origins:
-            origin.check()
-        local = tuple(file for origin in origins if (file := origin.local_file))
-        fetching = 0.0 if len(local) == len(origins) else 0.5
+    def _build(
+        self, name: str, origins: Sequence[Origin], crop: Box | None, progress: Progress
+    ) -> MapEntry:
+        sizes = {each.local_file or Path(each.address): each.checked_size() for each in origins}
+        fetching = 0.0 if all(origin.local_file for origin in origins) else 0.5
         folder = self._maps.folder / uuid.uuid4().hex[:12]
         with self._workshop.changing(progress):
-            room.check_files(Source(local, crop), folder.parent)
+            room.check_files(Source(tuple(sizes), crop), folder.parent, sizes)
             self.close()  # its memory is needed
             with parts.building(folder) as draft:
                 files = tuple(
@@ -140,7 +144,9 @@ class Atlas:
                 entry = MapEntry(name, draft, files, addresses, crop, datetime.now(UTC))
                 PreparedMap(entry, self._workshop).router(between(progress, fetching, 1))
                 progress("Saving the map", 1)
-            entry = entry._replace(folder=folder, files=tuple(folder / f.relative_to(draft) for f in files))
+            entry = entry._replace(
+                folder=folder, files=tuple(folder / f.relative_to(draft) for f in files)
+            )
             replaced = self._maps.entries().get(name)
             self._maps.add(entry)
             if replaced:
@@ -154,6 +160,8 @@ def _origins(files: "MapFile | Iterable[MapFile]") -> list[Origin]:
     if not several:
         raise InputError("Name a map file to import.")
     return [
-        Origin(str(Path(file).expanduser().absolute()) if isinstance(file, str | os.PathLike) else file.url)
+        Origin(str(Path(file).expanduser().absolute()))
+        if isinstance(file, str | os.PathLike)
+        else Origin(file.url, download_bytes=file.size_bytes)
         for file in several
     ]

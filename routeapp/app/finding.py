@@ -10,7 +10,9 @@ from routeapp.places.coordinates import read_point
 from routeapp.places.place import Place
 
 
-def search(prepared: PreparedMap, notebook: Notebook, text: str, near: Point | None, limit: int) -> list[Place]:
+def search(
+    prepared: PreparedMap, notebook: Notebook, text: str, near: Point | None, limit: int
+) -> list[Place]:
     """Return the point that a text gives, or the saved place that it names and the map's matches."""
     if not isinstance(text, str):
         raise InputError(f"Search for a text, not {text!r}.")
@@ -23,7 +25,10 @@ def search(prepared: PreparedMap, notebook: Notebook, text: str, near: Point | N
         near = (facts.box.south + facts.box.north) / 2, unwrapped(facts.centre_lon, 0)
     wanted = text.strip().casefold()
     saved = [place for label, place in notebook.places().items() if label.casefold() == wanted]
-    return [*saved, *search.search(prepared.index(), text, checked_point(near, "the point"), limit)][:limit]
+    return [
+        *saved,
+        *search.search(prepared.index(), text, checked_point(near, "the point"), limit),
+    ][:limit]
 
 
 def place_at(prepared: PreparedMap, point: Point) -> Place | None:

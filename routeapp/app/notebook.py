@@ -46,7 +46,10 @@ class Notebook:
 
     def trips(self) -> dict[str, Trip]:
         """Return the saved trips by name."""
-        return {name: Trip.from_json(trip) for name, trip in sorted(self.preference("trips", {}).items())}
+        return {
+            name: Trip.from_json(trip)
+            for name, trip in sorted(self.preference("trips", {}).items())
+        }
 
     def save_trip(self, name: str, trip: Trip | None) -> None:
         """Save a trip under a name. None forgets the name."""

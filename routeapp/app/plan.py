@@ -1,5 +1,6 @@
 """A plan, and checking what is asked of one."""
 
+import dataclasses
 import functools
 import operator
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from datetime import datetime
 from numbers import Real
 from typing import Any
 from zoneinfo import ZoneInfo
+
+import numpy as np
 
 from routeapp.errors import InputError
 from routeapp.geo import Point, checked_point
@@ -49,6 +52,23 @@ class Plan:
             names.append(max(own_m, key=own_m.__getitem__, default=""))
         return tuple(names)
 
+    def describe(self) -> None:
+        """Work out now what is otherwise left until it is first read: the vias and the warnings."""
+        _ = self.vias, [route.warnings for route in self.routes]
+
+    def including(self, route: Route) -> "tuple[Plan, int]":
+        """Return the plan with a route of an earlier one, in place of its last if need be."""
+        for number, own in enumerate(self.routes):
+            if np.array_equal(own.coordinates, route.coordinates):
+                return self, number
+        routes = (*self.routes[: max(len(self.routes) - 1, 2)], route)
+        return dataclasses.replace(self, routes=routes), len(routes) - 1
+
+    def with_stops_named(self, stops: list[Stop]) -> "Plan":
+        """Return the same plan, for stops that differ only in their names."""
+        routes = tuple(dataclasses.replace(route, stops=stops) for route in self.routes)
+        return dataclasses.replace(self, routes=routes)
+
     def arrival(self, route: Route) -> datetime:
         """Return when a route arrives, stays included, in the time zone of the destination."""
         stays_s = sum(stop.stay_s for stop in route.stops[1:-1])
@@ -68,7 +88,9 @@ def checked_stops(given: Any) -> tuple[list[Point], list[Stop]]:
     """Return the places of a trip's stops, and the stops in full."""
     given = list(given) if hasattr(given, "__iter__") else []
     if not 2 <= len(given) <= MOST_STOPS:
-        raise InputError(f"A trip needs a start and a destination, and has at most {MOST_STOPS} stops.")
+        raise InputError(
+            f"A trip needs a start and a destination, and has at most {MOST_STOPS} stops."
+        )
     points = list(map(checked_point, given, stop_names(len(given))))
     return points, list(map(_as_stop, given, points))
 

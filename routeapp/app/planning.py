@@ -34,21 +34,27 @@ def local_time(given: Any, router: Router, point: Point, name: str) -> datetime:
     return now
 
 
-def plan_from(router: Router, request: Request, stops: list[Stop], depart: datetime, count: int) -> Plan:
+def plan_from(
+    router: Router, request: Request, stops: list[Stop], depart: datetime, count: int
+) -> Plan:
     """Return the plan for leaving at a time."""
     found, terms = router.routes(request, count)
     routes = tuple([Route.of(router, legs, terms, stops) for legs in found])
     return Plan(tuple(request.stops), depart, request.avoid, request.vehicle, routes)
 
 
-def plan_until(router: Router, request: Request, stops: list[Stop], arrive: datetime, count: int) -> Plan:
+def plan_until(
+    router: Router, request: Request, stops: list[Stop], arrive: datetime, count: int
+) -> Plan:
     """Return the plan whose first route arrives by a time.
 
     The rules at an earlier hour may give a slower route, so step back until it fits.
     """
     depart = local_time(arrive, router, request.stops[0], "arrival")
     for _ in range(_MOST_TRIES):
-        plan = plan_from(router, request._replace(depart_unix=depart.timestamp()), stops, depart, count)
+        plan = plan_from(
+            router, request._replace(depart_unix=depart.timestamp()), stops, depart, count
+        )
         late_s = plan.arrival(plan.routes[0]).timestamp() - arrive.timestamp()
         if late_s <= 0:
             break

@@ -58,7 +58,9 @@ class PreparedMap:
         if self._router is None:
             roads = self.roads(between(progress, 0, 0.6))
             make = functools.partial(contract, roads, between(progress, 0.6, 1))
-            self._router = Router(self.entry.name, roads, self._arrays(Hierarchy, _HIERARCHY, make, progress))
+            self._router = Router(
+                self.entry.name, roads, self._arrays(Hierarchy, _HIERARCHY, make, progress)
+            )
         return self._router
 
     def scene(self, progress: Progress = silent) -> Scene:
@@ -86,6 +88,10 @@ class PreparedMap:
         self._index = self._index or self._workshop.part(folder, PlaceIndex.open, make, progress)
         return self._index
 
-    def _arrays(self, kind: type[Part], name: str, make: Callable[[], Part], progress: Progress) -> Part:
+    def _arrays(
+        self, kind: type[Part], name: str, make: Callable[[], Part], progress: Progress
+    ) -> Part:
         load = functools.partial(parts.load, kind)
-        return self._workshop.part(self.entry.folder / name, load, lambda to: parts.save(make(), to), progress)
+        return self._workshop.part(
+            self.entry.folder / name, load, lambda to: parts.save(make(), to), progress
+        )

@@ -18,6 +18,7 @@ class Origin(NamedTuple):
 
     address: str  # a path or a URL, for updates
     copy: Path | None = None  # to use in its place, from an earlier import
+    download_bytes: int = 0
 
     @property
     def is_download(self) -> bool:
@@ -37,10 +38,13 @@ class Origin(NamedTuple):
             file = file.with_suffix("")
         return file.name.removesuffix("-latest")
 
-    def check(self) -> None:
-        """Raise if it is plainly no map."""
-        if (file := self.local_file) and not (file.suffix.lower() == ".graphml" and file.is_file()):
+    def checked_size(self) -> int:
+        """Return its size in bytes, as far as that is known. Raise if it is plainly no map."""
+        if (file := self.local_file) is None:
+            return self.download_bytes
+        if not (file.suffix.lower() == ".graphml" and file.is_file()):
             checked_format(file)
+        return file.stat().st_size
 
     def bring(self, folder: Path, progress: Progress) -> Path:
         """Put it into a new folder as an OpenStreetMap file, and return that."""
@@ -72,9 +76,13 @@ def freshened(origin: Origin) -> Origin:
     if origin.is_download:
         from routeapp.osm import download
 
-        is_newer = not origin.copy.is_file() or download.published_checksum(origin.address) != _md5(origin.copy)
+        is_newer = not origin.copy.is_file() or download.published_checksum(origin.address) != _md5(
+            origin.copy
+        )
     elif (original := Path(origin.address)).is_file():
-        is_newer = not origin.copy.is_file() or original.stat().st_mtime > origin.copy.stat().st_mtime
+        is_newer = (
+            not origin.copy.is_file() or original.stat().st_mtime > origin.copy.stat().st_mtime
+        )
     elif origin.copy.is_file():
         is_newer = False
     else:

@@ -56,6 +56,10 @@ class Trip:
         """Return the way back."""
         return self.with_stops(list(self.stops[::-1]))
 
+    def same_places(self, other: "Trip") -> bool:
+        """Return whether another trip has its stops in the same places."""
+        return [*map(tuple, self.filled)] == [*map(tuple, other.filled)]
+
     def to_json(self) -> dict[str, Any]:
         """Return the trip as it is saved. Its times are left out, for they would go stale."""
         stops = [stop and dataclasses.asdict(stop) for stop in self.stops]
@@ -64,4 +68,6 @@ class Trip:
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "Trip":
         """Undo `to_json`."""
-        return cls(tuple(stop and Stop(**stop) for stop in value["stops"]), unpack_avoids(value["avoid"]))
+        return cls(
+            tuple(stop and Stop(**stop) for stop in value["stops"]), unpack_avoids(value["avoid"])
+        )

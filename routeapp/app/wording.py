@@ -1,7 +1,10 @@
 """Routes and weights in plain words, the same in the window and on the command line."""
 
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from routeapp.errors import RouteAppError
+from routeapp.guidance.stop import Stop
 from routeapp.roads.attributes import ATTRIBUTES, TIME, Attribute
 from routeapp.units import Units, say_duration
 
@@ -9,6 +12,31 @@ TASTES = tuple(attribute for number, attribute in enumerate(ATTRIBUTES) if numbe
 
 _NOTICEABLE = 0.02  # of an attribute's scale
 _MOST_DIFFERENCES = 2
+
+
+def problem(error: BaseException) -> str:
+    """Return what to tell the user of an error."""
+    return str(error) if isinstance(error, RouteAppError) else f"Something went wrong: {error!r}"
+
+
+def stop_letter(number: int) -> str:
+    """Return A for the first stop, B for the second, and after Z, numbers."""
+    return chr(ord("A") + number) if number < 26 else str(number + 1)
+
+
+def stop_letters(stops: Iterable[Stop | None]) -> list[str]:
+    """Return each stop's letter. A point that is only passed has none."""
+    numbers = itertools.count()
+    return ["" if stop and stop.passing else stop_letter(next(numbers)) for stop in stops]
+
+
+def title(stops: Sequence[Stop]) -> str:
+    """Return a name for a trip."""
+    start, end = (
+        stop.name.split(",")[0] if any(map(str.isalpha, stop.name)) else ""
+        for stop in (stops[0], stops[-1])
+    )
+    return f"{start} to {end}" if start and end else f"To {end}" if end else "Trip"
 
 
 def rate(attribute: Attribute, weight: float, units: Units) -> str:
@@ -29,7 +57,11 @@ def lesson(before: Mapping[str, float], after: Mapping[str, float]) -> str:
         for each in largest
         if abs(moves[each]) >= _NOTICEABLE
     ]
-    return f"Learned: {', and '.join(phrases)}." if phrases else "Noted. Your weights stay as they were."
+    return (
+        f"Learned: {', and '.join(phrases)}."
+        if phrases
+        else "Noted. Your weights stay as they were."
+    )
 
 
 def differences(route: Mapping[str, float], first: Mapping[str, float], units: Units) -> str:
@@ -40,7 +72,9 @@ def differences(route: Mapping[str, float], first: Mapping[str, float], units: U
     gains = {each: -gain if each.is_liked else gain for each, gain in gains.items()}
     # What speaks for the route comes first, since that is why anyone would take it.
     ranked = sorted(gains, key=lambda each: (gains[each] < 15, -abs(gains[each])))
-    phrases = [p for each in ranked for p in _difference(each, route[each.name], first[each.name], units)]
+    phrases = [
+        p for each in ranked for p in _difference(each, route[each.name], first[each.name], units)
+    ]
     return ", ".join([time if abs(longer_s) >= 15 else "Same time", *phrases[:_MOST_DIFFERENCES]])
 
 

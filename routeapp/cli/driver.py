@@ -26,7 +26,11 @@ def profile(context: typer.Context, json: Json = False) -> None:
     say(f"Learned from {choices} choice{'s' * (choices != 1)}:" if choices else "The defaults:")
     for taste in TASTES:
         weight = weights[taste.name]
-        was = f"(at first {rate(taste, taste.default, units)})" if abs(weight - taste.default) >= 0.05 else ""
+        was = (
+            f"(at first {rate(taste, taste.default, units)})"
+            if abs(weight - taste.default) >= 0.05
+            else ""
+        )
         say(f"  {taste.label:24}{rate(taste, weight, units):20}{was}".rstrip())
 
 
@@ -52,7 +56,10 @@ def history(context: typer.Context, json: Json = False) -> None:
     elif not choices:
         say("No choices yet. Plan a trip, then choose a route.")
     for choice in () if json else choices:
-        route, (start, *_, end) = choice.route, (f"{lat:.4f},{lon:.4f}" for lat, lon in choice.stops)
+        route, (start, *_, end) = (
+            choice.route,
+            (f"{lat:.4f},{lon:.4f}" for lat, lon in choice.stops),
+        )
         say(
             f"{choice.made_at.astimezone():%Y-%m-%d %H:%M}  {start} to {end}  "
             f"route {choice.chosen + 1} of {len(choice.routes)}: {say_duration(route.duration_s)}, "
@@ -86,7 +93,8 @@ def avoid(
     context: typer.Context,
     what: Annotated[list[str] | None, typer.Argument(help=parsing.AVOID_HELP)] = None,
     allow: Annotated[
-        list[str] | None, typer.Option(help="Stop avoiding a kind of road, a listed number, or all.")
+        list[str] | None,
+        typer.Option(help="Stop avoiding a kind of road, a listed number, or all."),
     ] = None,
 ) -> None:
     """Show or add to what you avoid on every trip."""

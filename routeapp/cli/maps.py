@@ -19,15 +19,21 @@ app = typer.Typer(help="Import, download and manage maps.", no_args_is_help=Fals
 
 Crop = Annotated[str | None, typer.Option(metavar="S,W,N,E", help="Keep only this area.")]
 Name = Annotated[str | None, typer.Option(help="What to call the map.")]
-AddTo = Annotated[str | None, typer.Option(metavar="MAP", help="Add it to this map, as a neighbour.")]
+AddTo = Annotated[
+    str | None, typer.Option(metavar="MAP", help="Add it to this map, as a neighbour.")
+]
 
-_NO_RESTRICTIONS = "GraphML has no turn restrictions or barriers, so routes on it may take banned turns."
+_NO_RESTRICTIONS = (
+    "GraphML has no turn restrictions or barriers, so routes on it may take banned turns."
+)
 
 
 @app.command("import")
 def import_(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(help=".osm.pbf, .osm, .osm.gz, .osm.bz2 or .graphml")],
+    files: Annotated[
+        list[Path], typer.Argument(help=".osm.pbf, .osm, .osm.gz, .osm.bz2 or .graphml")
+    ],
     crop: Crop = None,
     name: Name = None,
     add_to: AddTo = None,
@@ -59,9 +65,17 @@ def list_(context: typer.Context, json: Json = False) -> None:
     """List the maps. A star marks the current one."""
     entries = list(enumerate(advisor_of(context).maps.list()))
     if json:
-        say_json([{"name": e.name, "current": n == 0, "origins": e.origins, "crop": e.crop} for n, e in entries])
+        say_json(
+            [
+                {"name": e.name, "current": n == 0, "origins": e.origins, "crop": e.crop}
+                for n, e in entries
+            ]
+        )
     else:
-        lines = [f"{' ' if n else '*'} {e.name}  (imported {e.imported_at.astimezone():%Y-%m-%d})" for n, e in entries]
+        lines = [
+            f"{' ' if n else '*'} {e.name}  (imported {e.imported_at.astimezone():%Y-%m-%d})"
+            for n, e in entries
+        ]
         say(*lines or ["No map has been imported, so plans use the bundled Neubrandenburg."])
 
 
@@ -102,7 +116,11 @@ def export(context: typer.Context, file: Path) -> None:
 
 
 def _bring_in(
-    advisor: "Advisor", files: "list[MapFile]", crop: str | None, name: str | None, add_to: str | None
+    advisor: "Advisor",
+    files: "list[MapFile]",
+    crop: str | None,
+    name: str | None,
+    add_to: str | None,
 ) -> None:
     if add_to and (crop or name):
         raise InputError("--add-to keeps that map's name and area, so leave out --name and --crop.")

@@ -36,7 +36,9 @@ class Session:
     @staticmethod
     def start(
         context: typer.Context,
-        home: Annotated[Path | None, typer.Option(help="The data folder, else ROUTEAPP_HOME.")] = None,
+        home: Annotated[
+            Path | None, typer.Option(help="The data folder, else ROUTEAPP_HOME.")
+        ] = None,
         driver: Annotated[str, typer.Option(help="Whose history to use.")] = "default",
         learner: Annotated[str, typer.Option(help="default or classic.")] = "default",
     ) -> None:

@@ -30,15 +30,21 @@ def plan(
     context: typer.Context,
     start: Annotated[str, typer.Argument(metavar="FROM", help=_PLACE)],
     end: Annotated[str, typer.Argument(metavar="TO", help=_PLACE)],
-    via: Annotated[list[str] | None, typer.Option(help="A stop on the way; repeat for more.")] = None,
-    stay: Annotated[list[float] | None, typer.Option(help="Minutes at each --via, in order.")] = None,
+    via: Annotated[
+        list[str] | None, typer.Option(help="A stop on the way; repeat for more.")
+    ] = None,
+    stay: Annotated[
+        list[float] | None, typer.Option(help="Minutes at each --via, in order.")
+    ] = None,
     best_order: Annotated[bool, typer.Option("--best-order", help="Reorder the stops.")] = False,
     depart: Annotated[str | None, typer.Option(help=_TIME)] = None,
     arrive: Annotated[str | None, typer.Option(help=_TIME)] = None,
     avoid: Annotated[list[str] | None, typer.Option(help=parsing.AVOID_HELP)] = None,
     count: Annotated[int, typer.Option(help="The most routes to show.")] = 3,
     steps: Annotated[bool, typer.Option("--steps", help="Give the directions too.")] = False,
-    export: Annotated[Path | None, typer.Option(help="Write a .gpx, .kml, .geojson or .pdf.")] = None,
+    export: Annotated[
+        Path | None, typer.Option(help="Write a .gpx, .kml, .geojson or .pdf.")
+    ] = None,
     route: Annotated[int, typer.Option(help="Which route --steps and --export are of.")] = 1,
     json: Json = False,
 ) -> None:
@@ -70,13 +76,17 @@ def plan(
     else:
         _show(found, units_of(advisor), route - 1 if steps else None)
     if advisor.maps.current().entry.lacks_restrictions:
-        typer.echo("This map has no turn restrictions, so a route may take a banned turn.", err=True)
+        typer.echo(
+            "This map has no turn restrictions, so a route may take a banned turn.", err=True
+        )
 
 
 @app.command(context_settings=_NEGATIVE_NUMBERS)
 def choose(
     context: typer.Context,
-    number: Annotated[int, typer.Argument(metavar="N", help="The route's number in the last plan.")],
+    number: Annotated[
+        int, typer.Argument(metavar="N", help="The route's number in the last plan.")
+    ],
 ) -> None:
     """Say which route of the last plan you take, and learn from it."""
     from routeapp.app.plan import checked_number
@@ -96,7 +106,9 @@ def search(
     context: typer.Context,
     words: Annotated[list[str], typer.Argument(help="An address, a name, or a kind such as fuel.")],
     near: Annotated[str | None, typer.Option(help="Prefer what is near this place.")] = None,
-    save_as: Annotated[str | None, typer.Option(help="Save the first result, as Home or any name.")] = None,
+    save_as: Annotated[
+        str | None, typer.Option(help="Save the first result, as Home or any name.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Find places on the current map."""
@@ -115,7 +127,9 @@ def search(
         say_json([dataclasses.asdict(place) for place in places])
     for place in () if json else places[: 1 if save_as else None]:
         kind = "number not mapped" if place.approximate else in_words(place.kind).lower()
-        say(f"{place.lat:.6f},{place.lon:.6f}  {place}  ({kind}){f' is now {save_as}' if save_as else ''}")
+        say(
+            f"{place.lat:.6f},{place.lon:.6f}  {place}  ({kind}){f' is now {save_as}' if save_as else ''}"
+        )
 
 
 def _stop(advisor: "Advisor", text: str, near: "Point | None", progress: Progress) -> "Stop":
@@ -143,7 +157,12 @@ def _show(found: "Plan", units: Units, with_steps: int | None) -> None:
         say(
             f"{number}  {say_duration(route.duration_s)}, {units.distance(route.distance_m)}, "
             f"{found.depart:%H:%M} to {found.arrival(route):%H:%M}{via and f', via {via}'}",
-            "   " + (differences(route.attributes, first.attributes, units) if number > 1 else "Recommended"),
+            "   "
+            + (
+                differences(route.attributes, first.attributes, units)
+                if number > 1
+                else "Recommended"
+            ),
             *(f"   ! {warning}" for warning in route.warnings_in(units)),
         )
     if with_steps is not None:
@@ -167,4 +186,8 @@ def _as_json(found: "Plan") -> dict[str, Any]:
         }
         for route, via in zip(found.routes, found.vias, strict=True)
     ]
-    return {"stops": found.stops, "depart": found.depart.isoformat(timespec="seconds"), "routes": routes}
+    return {
+        "stops": found.stops,
+        "depart": found.depart.isoformat(timespec="seconds"),
+        "routes": routes,
+    }

@@ -9,7 +9,7 @@ import numpy as np
 from routeapp.arrays import Bools, Floats, Ints, run_starts, spread, z_order
 from routeapp.drawing.layers import Layer
 from routeapp.drawing.lines import Lines
-from routeapp.drawing.mercator import world_px
+from routeapp.drawing.mercator import to_point, world_px
 from routeapp.geo import Box
 from routeapp.roads.network import Texts
 
@@ -55,10 +55,9 @@ class Scene:
     block_boxes: Ints
     block_first_zoom: Floats
     texts: Texts
-    is_island: bool  # what lies beyond the map is sea
 
     @classmethod
-    def of(cls, box: Box, groups: Sequence[Shapes], texts: Texts, *, is_island: bool) -> "Scene":
+    def of(cls, box: Box, groups: Sequence[Shapes], texts: Texts) -> "Scene":
         """Index groups of shapes that are in world coordinates."""
         looks = Looks(*map(np.concatenate, zip(*(group.looks for group in groups), strict=True)))
         origin = next(group.lines.xy[0] for group in groups if len(group.lines.xy))
@@ -70,14 +69,23 @@ class Scene:
         order = np.lexsort((z_order(*cells.T), looks.first_zoom.astype(np.int8)))
         shapes, boxes = Shapes(looks, lines).take(order), boxes[order]
         blocks = np.arange(0, len(order), _BLOCK)
-        low, high = np.minimum.reduceat(boxes[:, :2], blocks), np.maximum.reduceat(boxes[:, 2:], blocks)
+        low, high = (
+            np.minimum.reduceat(boxes[:, :2], blocks),
+            np.maximum.reduceat(boxes[:, 2:], blocks),
+        )
         first_zoom = np.minimum.reduceat(shapes.looks.first_zoom, blocks)
-        return cls(box, shapes, origin, boxes, np.c_[low, high], first_zoom, texts, is_island)
+        return cls(box, shapes, origin, boxes, np.c_[low, high], first_zoom, texts)
 
     @property
     def centre_lon(self) -> float:
         """The longitude around which the map's own are continuous."""
         return (self.box.west + self.box.east) / 2
+
+    @property
+    def heart(self) -> Floats:
+        """Two corners, as lat and lon, of where most of the map is. A few roads often run far out."""
+        sample = self.shape_boxes[:: len(self.shape_boxes) // 10_000 + 1, :2] / _UNITS + self.origin
+        return np.array([to_point(*corner) for corner in np.quantile(sample, (0.02, 0.98), axis=0)])
 
     def view(self, zoom: float, corner_px: Floats, size_px: Floats, margin_px: float) -> Shapes:
         """Return what shows in a rectangle of the world, in pixels from its corner."""

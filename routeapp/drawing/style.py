@@ -34,6 +34,7 @@ class Palette(NamedTuple):
     land: str
     fills: dict[Layer, str]
     casings: dict[Layer, str]
+    hairline: float  # how much of its casing's colour a road takes when too thin to have one
     bridge: str
     arrow: str
     ink: dict[Layer, str]  # of names; STREET stands for every road
@@ -66,6 +67,7 @@ LIGHT = Palette(
         building="#cbc4b9", service="#d5d0c7", street="#d0cbc1", tertiary="#c4beb2",
         secondary="#d3c48e", primary="#d8b56f", trunk="#d3a061", motorway="#cc8b57",
     ),
+    hairline=0.75,
     bridge="#8b857b",
     arrow="#8b93a3",
     ink=_colours(
@@ -91,6 +93,7 @@ DARK = Palette(
         building="#3b424d", service="#1b1e23", street="#1b1e23", tertiary="#191c21",
         secondary="#191c21", primary="#191c21", trunk="#191c21", motorway="#191c21",
     ),
+    hairline=0,
     bridge="#08090b",
     arrow="#aab2bf",
     ink=_colours(

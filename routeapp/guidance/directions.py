@@ -18,7 +18,16 @@ from routeapp.routing.legs import Leg
 from routeapp.routing.snap import Spot
 from routeapp.routing.stops import driven_m
 
-_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+_COMPASS = (
+    "north",
+    "north-east",
+    "east",
+    "south-east",
+    "south",
+    "south-west",
+    "west",
+    "north-west",
+)
 _STRAIGHT, _SLIGHT, _SHARP = 18, 48, 135  # degrees
 _FORK_DEGREES = 40
 _ONE_MANOEUVRE_M = 25  # two turns this close together are made as one
@@ -26,7 +35,9 @@ _BESIDE_THE_ROAD_M = 3
 _NAME_WITHIN_M = 1500
 
 
-def directions(roads: Roads, access: bytes, legs: Sequence[Leg], stops: Sequence[Stop]) -> list[Step]:
+def directions(
+    roads: Roads, access: bytes, legs: Sequence[Leg], stops: Sequence[Stop]
+) -> list[Step]:
     """Return the steps of a route."""
     steps, along_m = [_departure(roads, legs[0], 0)], 0.0
     for number, (leg, stop) in enumerate(zip(legs, stops[1:], strict=True), 1):
@@ -34,14 +45,28 @@ def directions(roads: Roads, access: bytes, legs: Sequence[Leg], stops: Sequence
         along_m += float(driven_m(roads, [leg])[1].sum())
         following = legs[number] if number < len(legs) else None
         if following is None or not stop.passing:
-            action, name = (Action.STOP, f"stop {number}") if following else (Action.ARRIVE, "your destination")
-            steps.append(Step(action, _place(leg.end), along_m, _side(roads, leg, stop), stop.name or name))
-        if following and roads.edges.backward[following.edges[0]] != roads.edges.backward[leg.edges[-1]]:
-            steps.append(Step(Action.U_TURN, _place(leg.end), along_m, road=roads.label_of(leg.end.segment)))
+            action, name = (
+                (Action.STOP, f"stop {number}")
+                if following
+                else (Action.ARRIVE, "your destination")
+            )
+            steps.append(
+                Step(action, _place(leg.end), along_m, _side(roads, leg, stop), stop.name or name)
+            )
+        if (
+            following
+            and roads.edges.backward[following.edges[0]] != roads.edges.backward[leg.edges[-1]]
+        ):
+            steps.append(
+                Step(Action.U_TURN, _place(leg.end), along_m, road=roads.label_of(leg.end.segment))
+            )
         elif following and not stop.passing:
             steps.append(_departure(roads, following, along_m))
     ends_m = [step.along_m for step in steps[1:]] + [along_m]
-    return [dataclasses.replace(s, distance_m=end - s.along_m) for s, end in zip(steps, ends_m, strict=True)]
+    return [
+        dataclasses.replace(s, distance_m=end - s.along_m)
+        for s, end in zip(steps, ends_m, strict=True)
+    ]
 
 
 def _steps_of_leg(roads: Roads, access: bytes, leg: Leg, start_m: float) -> list[Step]:
@@ -66,12 +91,21 @@ def _steps_of_leg(roads: Roads, access: bytes, leg: Leg, start_m: float) -> list
         if action == Action.EXIT:
             exit_number = roads.texts.at(roads.segments.exit[junction.ahead.segment])
         stays = road == junction.behind.label and action in (Action.TURN, Action.FORK)
-        step = Step(action, _place(junction.place), along_m, direction, road, sign, exit_number, stays)
+        step = Step(
+            action, _place(junction.place), along_m, direction, road, sign, exit_number, stays
+        )
         before = steps[-1] if steps and along_m - steps[-1].along_m < _ONE_MANOEUVRE_M else None
         if before and before.action == action == Action.TURN and angle * last_angle > 0:
             angle += last_angle
             action = Action.U_TURN if abs(angle) > 155 else Action.TURN
-            step = dataclasses.replace(steps.pop(), action=action, direction=_direction(angle), road=road, sign=sign, stays_on_road=False)
+            step = dataclasses.replace(
+                steps.pop(),
+                action=action,
+                direction=_direction(angle),
+                road=road,
+                sign=sign,
+                stays_on_road=False,
+            )
         steps.append(step)
         last_angle = angle
     return steps
@@ -129,7 +163,9 @@ def _roundabout_exit(junctions: list[Junction], entry: int) -> tuple[int, str]:
         if junction.behind.is_roundabout:
             if not junction.ahead.is_roundabout:
                 return at, str(passed + 1)
-            passed += sum(not arm.is_roundabout and arm.access <= Access.LOCAL for arm in junction.others)
+            passed += sum(
+                not arm.is_roundabout and arm.access <= Access.LOCAL for arm in junction.others
+            )
     return len(junctions) - 1, ""
 
 
@@ -157,12 +193,16 @@ def _heading_at(roads: Roads, spot: Spot, edge: int) -> float:
 
 def _departure(roads: Roads, leg: Leg, along_m: float) -> Step:
     compass = _COMPASS[round(_heading_at(roads, leg.start, leg.edges[0]) / 45) % 8]
-    return Step(Action.DEPART, _place(leg.start), along_m, compass, roads.label_of(leg.start.segment))
+    return Step(
+        Action.DEPART, _place(leg.start), along_m, compass, roads.label_of(leg.start.segment)
+    )
 
 
 def _side(roads: Roads, leg: Leg, stop: Stop) -> str:
     end = leg.end
-    north, east = offsets_m(np.array([end.lat, end.lon]), np.array([stop.lat, unwrapped(stop.lon, end.lon)]))
+    north, east = offsets_m(
+        np.array([end.lat, end.lon]), np.array([stop.lat, unwrapped(stop.lon, end.lon)])
+    )
     facing = math.radians(_heading_at(roads, end, leg.edges[-1]))
     to_right_m = east * math.cos(facing) - north * math.sin(facing)
     return "" if abs(to_right_m) < _BESIDE_THE_ROAD_M else "right" if to_right_m > 0 else "left"

@@ -70,7 +70,9 @@ class Junction:
 
     def angle(self, arm: Arm) -> float:
         """Return the degrees to the right that the driver turns to take an arm."""
-        reach_m = _FORK_HEADING_OVER_M if self.behind.road_class <= RoadClass.TRUNK else _HEADING_OVER_M
+        reach_m = (
+            _FORK_HEADING_OVER_M if self.behind.road_class <= RoadClass.TRUNK else _HEADING_OVER_M
+        )
         back = heading(line_along(self._roads, self.behind.edge)[::-1], _HEADING_OVER_M)
         return (heading(line_along(self._roads, arm.edge), reach_m) - back) % 360 - 180
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from routeapp.arrays import Floats, Ints
+from routeapp.geo import Point, great_circle_m, unwrapped
 from routeapp.guidance.directions import directions
 from routeapp.guidance.steps import Step
 from routeapp.guidance.stop import Stop
@@ -65,14 +66,32 @@ class Route:
         """Turn-by-turn instructions."""
         return tuple(directions(self.roads, self.terms.access, self.legs, self.stops))
 
+    def leg_near(self, point: Point) -> int:
+        """Return the number of the leg that passes nearest to a point."""
+        along_m = np.r_[0, np.cumsum(great_circle_m(self.coordinates[:-1], self.coordinates[1:]))]
+        ends_km = np.cumsum([leg.sums[NAMES.index("distance_km")] for leg in self.legs])
+        samples_m = np.linspace(0, along_m[-1], 2000)
+        lat, lon = self.coordinates.T
+        samples = np.c_[
+            np.interp(samples_m, along_m, lat),
+            np.interp(samples_m, along_m, unwrapped(lon, lon[0])),
+        ]
+        nearest_m = samples_m[great_circle_m(samples, np.array(point)).argmin()]
+        return int(ends_km[:-1].searchsorted(nearest_m / 1000))
+
     @functools.cached_property
     def main_roads(self) -> Counter[str]:
         """The metres driven on each road that has a name or a number."""
         metres: Counter[str] = Counter()
         segments, lengths_m = self._driven
-        names = self.roads.segments.name[segments].astype(np.int64) << 32 | self.roads.segments.ref[segments]
+        names = (
+            self.roads.segments.name[segments].astype(np.int64) << 32
+            | self.roads.segments.ref[segments]
+        )
         _, one_of_each, road = np.unique(names, True, True)
-        for segment, length_m in zip(segments[one_of_each], np.bincount(road, lengths_m), strict=True):
+        for segment, length_m in zip(
+            segments[one_of_each], np.bincount(road, lengths_m), strict=True
+        ):
             metres[self.roads.label_of(segment)] += round(length_m)
         del metres[""]
         return metres
@@ -123,5 +142,3 @@ class Route:
         for name, spot in zip(stop_names(len(spots)), spots, strict=True):
             if spot.gap_m >= _NOTABLE_GAP_M:
                 yield spot.gap_m, f"between the road and {name}"
-
-

@@ -77,7 +77,9 @@ def node_rule(tags: Tags) -> Rule:
         blocks, keys = True, ()
     elif blocks and _access(tags.get("access", "")) == Access.OPEN:
         keys = MOTOR_KEYS  # "anyone may pass" does not take a bollard out of a car's way
-    return Rule.of(read_clause(tags, keys, Access.CLOSED if blocks else Access.OPEN, _access), limits)
+    return Rule.of(
+        read_clause(tags, keys, Access.CLOSED if blocks else Access.OPEN, _access), limits
+    )
 
 
 def oneway_directions(tags: Tags) -> list[str]:

@@ -15,6 +15,7 @@ import shapely
 from shapely.geometry import shape
 
 from routeapp.errors import DownloadError, InputError, MapTooLargeError
+from routeapp.geo import Point
 from routeapp.progress import Progress
 
 _HEADERS = {"User-Agent": f"routeapp/{metadata.version('routeapp')} (offline route planner)"}
@@ -30,6 +31,7 @@ class Region(NamedTuple):
     url: str
     size_bytes: int
     place: str  # what the name that was asked for was taken to mean
+    centre: Point  # of that place
 
 
 def find_region(place_name: str) -> Region:
@@ -40,15 +42,19 @@ def find_region(place_name: str) -> Region:
     server = os.environ.get("ROUTEAPP_GEOFABRIK_URL", "https://download.geofabrik.de")
     with _talking_to("Geofabrik"):
         index = _get(f"{server}/index-v1.json").json()["features"]
-        offered = [(each["properties"], shape(each["geometry"])) for each in index if each["geometry"]]
+        offered = [
+            (each["properties"], shape(each["geometry"])) for each in index if each["geometry"]
+        ]
         covers = [(_share_covered(outline, area), area.area, about) for about, area in offered]
         most = max((share for share, *_ in covers), default=0)
         if most == 0:
             raise DownloadError(f"Geofabrik has no map of {found_as}.")
         _, _, about = min((c for c in covers if c[0] >= _NEARLY_COVERS * most), key=lambda c: c[1])
-        url = about["urls"]["pbf"]
+        url, centre = about["urls"]["pbf"], outline.representative_point()
         size_bytes = int(_get(url, "HEAD").headers.get("Content-Length", 0))
-        return Region(about["name"].replace("<br />", " "), url, size_bytes, found_as)
+        return Region(
+            about["name"].replace("<br />", " "), url, size_bytes, found_as, (centre.y, centre.x)
+        )
 
 
 def published_checksum(url: str) -> str:
@@ -108,7 +114,10 @@ def _geocode(place_name: str) -> tuple[str, Any]:
 def _share_covered(place: Any, region: Any) -> float:
     if not shapely.intersects(place.envelope, region.envelope):
         return 0
-    place, region = shapely.make_valid(place.buffer(0.001) if place.area == 0 else place), shapely.make_valid(region)
+    place, region = (
+        shapely.make_valid(place.buffer(0.001) if place.area == 0 else place),
+        shapely.make_valid(region),
+    )
     return float(shapely.intersection(place, region).area / place.area)
 
 
@@ -125,8 +134,14 @@ def _talking_to(service: str) -> Iterator[None]:
     except requests.HTTPError as error:
         reply = error.response
         assert reply is not None
-        raise DownloadError(f"{service} answered {reply.status_code} {reply.reason}. Try again later.") from error
+        raise DownloadError(
+            f"{service} answered {reply.status_code} {reply.reason}. Try again later."
+        ) from error
     except (ValueError, LookupError, TypeError) as error:
-        raise DownloadError(f"{service} gave an answer that makes no sense. Try again later.") from error
+        raise DownloadError(
+            f"{service} gave an answer that makes no sense. Try again later."
+        ) from error
     except requests.RequestException as error:
-        raise DownloadError(f"{service} cannot be reached, or the connection broke. Are you online?") from error
+        raise DownloadError(
+            f"{service} cannot be reached, or the connection broke. Are you online?"
+        ) from error

@@ -41,7 +41,10 @@ _TAGS: dict[Layer, dict[str, str]] = {
     },
     Layer.SAND: {"natural": "beach sand"},
     Layer.PAVED: {"amenity": "parking", "aeroway": "apron", "man_made": "pier breakwater"},
-    Layer.INDUSTRY: {"landuse": "industrial commercial retail railway port", "aeroway": "aerodrome"},
+    Layer.INDUSTRY: {
+        "landuse": "industrial commercial retail railway port",
+        "aeroway": "aerodrome",
+    },
     Layer.BUILT_UP: {"landuse": "residential"},
     Layer.CITY: {"place": "city"},
     Layer.TOWN: {"place": "town"},

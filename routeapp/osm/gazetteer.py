@@ -54,7 +54,9 @@ def import_places(source: Source, scratch: Path, progress: Progress) -> Gazettee
 
     progress(_DOING, 0.8)
     on_street = [n for n, thing in enumerate(things) if thing.kind == "street" or thing.number]
-    labels = [things[n].names[0] if things[n].kind == "street" else things[n].street for n in on_street]
+    labels = [
+        things[n].names[0] if things[n].kind == "street" else things[n].street for n in on_street
+    ]
     street_of = dict(zip(on_street, _cluster(labels, places[on_street]).tolist(), strict=True))
     members = defaultdict(list)
     for number, street in street_of.items():
@@ -69,7 +71,9 @@ def import_places(source: Source, scratch: Path, progress: Progress) -> Gazettee
     for number, (thing, (lat, lon)) in enumerate(zip(things, places.tolist(), strict=True)):
         town = thing.town or towns[number]
         for key in words.number_keys(thing.number) if thing.number else ():
-            addresses.append(Address(street_of[number], key, thing.number, lat, lon, town, thing.postcode))
+            addresses.append(
+                Address(street_of[number], key, thing.number, lat, lon, town, thing.postcode)
+            )
         if thing.kind not in ("", "street"):
             area = {town, towns[number], thing.postcode, thing.street}
             entries.append(_entry(len(entries), thing.kind, thing.names, (lat, lon), town, area))
@@ -158,25 +162,44 @@ def _cluster(labels: list[str], places: Floats) -> Ints:
     return np.asarray(connected_components(graph, directed=False)[1][cell])
 
 
-def _street(number: int, things: list[_Thing], places: Floats, towns: list[str]) -> tuple[Entry, str]:
-    pieces = [n for n, thing in enumerate(things) if thing.kind == "street"] or [*range(len(things))]
+def _street(
+    number: int, things: list[_Thing], places: Floats, towns: list[str]
+) -> tuple[Entry, str]:
+    pieces = [n for n, thing in enumerate(things) if thing.kind == "street"] or [
+        *range(len(things))
+    ]
     middle = pieces[int(abs(places[pieces] - places[pieces].mean(axis=0)).sum(axis=1).argmin())]
-    names = [name for n in pieces for name in (things[n].names if things[n].kind == "street" else (things[n].street,))]
+    names = [
+        name
+        for n in pieces
+        for name in (things[n].names if things[n].kind == "street" else (things[n].street,))
+    ]
     town = next((thing.town for thing in things if thing.town), towns[middle])
     area = {*towns, *(thing.town for thing in things), *(thing.postcode for thing in things)}
-    return _entry(number, "street", tuple(dict.fromkeys(names)), places[middle].tolist(), town, area)
+    return _entry(
+        number, "street", tuple(dict.fromkeys(names)), places[middle].tolist(), town, area
+    )
 
 
 def _entry(
-    number: int, kind: str, names: tuple[str, ...], place: tuple[float, float], town: str, area: set[str]
+    number: int,
+    kind: str,
+    names: tuple[str, ...],
+    place: tuple[float, float],
+    town: str,
+    area: set[str],
 ) -> tuple[Entry, str]:
     spelled = [words.split(name) for name in names]
     keys = dict.fromkeys(key for each in spelled for key in (words.key(each), "".join(each)) if key)
-    importance = kinds.SETTLEMENTS.get(kind, (kinds.LANDMARKS.get(kind, 0.1 * (kind == "street")),))[0]
+    importance = kinds.SETTLEMENTS.get(
+        kind, (kinds.LANDMARKS.get(kind, 0.1 * (kind == "street")),)
+    )[0]
     about = "" if kind == "street" else f"{kind} {kinds.SYNONYMS.get(kind, '')}"
     found_by = " ".join([*words.indexed(" ".join([*names, about])), *keys])
     area_words = " ".join(words.indexed(" ".join(sorted(area))))
-    return Entry(number, kind, names[0], *place, town, importance, " ".join(keys), area_words), found_by
+    return Entry(
+        number, kind, names[0], *place, town, importance, " ".join(keys), area_words
+    ), found_by
 
 
 def _crossings(ways: Ways, street_of_way: dict[int, int]) -> Iterator[Crossing]:

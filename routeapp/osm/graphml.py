@@ -39,7 +39,9 @@ def convert_to_osm(graphml: Path, osm_file: Path) -> None:
             graph = osmnx.project_graph(graph, to_latlong=True)
         places = {node: (data["x"], data["y"]) for node, data in graph.nodes(data=True)}
     except (ParseError, nx.NetworkXError, ValueError, KeyError, TypeError) as error:
-        raise MapError(f"{graphml.name} is not a GraphML file that osmnx wrote ({error!r}).") from error
+        raise MapError(
+            f"{graphml.name} is not a GraphML file that osmnx wrote ({error!r})."
+        ) from error
 
     lines = {}
     for start, end, data in graph.edges(data=True):
@@ -57,7 +59,9 @@ def convert_to_osm(graphml: Path, osm_file: Path) -> None:
                 nodes = [ids[line[0]], *(next(new_ids) for _ in line[1:-1]), ids[line[-1]]]
                 for node, place in zip(nodes[1:-1], line[1:-1], strict=True):
                     out.add_node(mutable.Node(id=node, location=place))
-                ways.append((nodes, _tags(data) | {"oneway": "no" if line[::-1] in lines else "yes"}))
+                ways.append(
+                    (nodes, _tags(data) | {"oneway": "no" if line[::-1] in lines else "yes"})
+                )
         for number, (nodes, tags) in enumerate(ways, 1):
             out.add_way(mutable.Way(id=number, nodes=nodes, tags=tags))
 
@@ -107,10 +111,15 @@ def _tags(data: dict[str, Any]) -> dict[str, str]:
 
 
 def _tags_of(roads: Roads, segment: int) -> dict[str, str]:
-    road_class, traits = RoadClass(roads.segments.road_class[segment]), int(roads.segments.traits[segment])
+    road_class, traits = (
+        RoadClass(roads.segments.road_class[segment]),
+        int(roads.segments.traits[segment]),
+    )
     tags = {"highway": road_class.name.lower() + "_link" * bool(traits & Trait.LINK)}
     if road_class == RoadClass.FERRY:
         tags = {"route": "ferry", "motorcar": "yes"}
     tags |= dict(tag for trait, tag in _TRAITS.items() if traits & trait)
-    name, ref = (roads.texts.at(column[segment]) for column in (roads.segments.name, roads.segments.ref))
+    name, ref = (
+        roads.texts.at(column[segment]) for column in (roads.segments.name, roads.segments.ref)
+    )
     return tags | {"name": name.translate(dict.fromkeys(range(32), " ")), "ref": ref}

@@ -45,7 +45,9 @@ def import_roads(
     source: Source, scratch: Path, check_room: Callable[[int], None], progress: Progress
 ) -> Roads:
     """Read a map's roads. `check_room` is told the number of segments before the heavy work."""
-    extract = read(source, _WANTED, _interpret, lambda tags: tags, scratch, between(progress, 0, 0.45))
+    extract = read(
+        source, _WANTED, _interpret, lambda tags: tags, scratch, between(progress, 0, 0.45)
+    )
     progress("Laying out the roads", 0.45)
     meanings = [meaning or _Meaning(None) for meaning in extract.meanings]
     crossings = _ferry_crossings(extract, meanings)
@@ -61,7 +63,9 @@ def import_roads(
     progress("Looking at the scenery", 0.55)
     view = np.array([meaning.scenery for meaning in meanings], np.int8)[extract.ways.meaning]
     with ThreadPoolExecutor(1) as other_core:
-        grid = other_core.submit(index_segments, layout.points, layout.first_point, layout.last_point)
+        grid = other_core.submit(
+            index_segments, layout.points, layout.first_point, layout.last_point
+        )
         scenic = scenery.scenic_shares(
             extract.ways, view, extract.relations, layout.points, layout.pieces
         )
@@ -72,7 +76,9 @@ def import_roads(
 
     progress("Finding the legal turns", 0.75)
     signs = restrictions.Restrictions(extract.relations, set(extract.member_tags), layout, edges)
-    turns = junctions.find_turns(layout, segments, edges, extract.nodes, signs.signed_u_turns(), book)
+    turns = junctions.find_turns(
+        layout, segments, edges, extract.nodes, signs.signed_u_turns(), book
+    )
     progress("Finding the legal turns", 0.9)
     segments.traits[toll_ramps(segments, edges, turns)] |= np.uint8(Trait.TOLL)
     bans = [*signs.bans(turns), *ramp_hops(segments, edges, turns)]
@@ -120,7 +126,9 @@ def _ferry_crossings(extract: Extract[_Meaning, Tags], meanings: list[_Meaning])
     related = list(ferries.crossings(extract.relations, extract.member_tags))
     for crossing in related:
         indexes, found = locate(ways.id, np.array(list(crossing.kinds)))
-        for index, kind in itertools.compress(zip(indexes, crossing.kinds.values(), strict=True), found):
+        for index, kind in itertools.compress(
+            zip(indexes, crossing.kinds.values(), strict=True), found
+        ):
             ways.meaning[index] = len(meanings)
             meanings.append(_Meaning(Road(kind, crossing.name, "")))
     return related + own

@@ -107,11 +107,16 @@ def _furnish(layout: Layout, nodes: dict[int, Node[Tags]], book: RuleBook) -> _F
         if "traffic_signals" in (highway, tags.get("crossing")):
             wait = _SIGNAL_S if highway == "traffic_signals" else _FOOT_SIGNAL_S
             facing = tags.get("traffic_signals:direction") or tags.get("direction")
-            furniture.signal_s[junction] = wait * (facing != "backward"), wait * (facing != "forward")
+            furniture.signal_s[junction] = (
+                wait * (facing != "backward"),
+                wait * (facing != "forward"),
+            )
         furniture.allows_u_turn[junction] = highway in _TURNING_PLACES
         furniture.is_roundabout[junction] = highway == "mini_roundabout"
         furniture.barrier_s[junction] = access.PASSABLE_BARRIERS.get(tags.get("barrier", "no"), 20)
-        furniture.rule[junction] = book.number(access.node_rule(tags), layout.junction_place[junction])
+        furniture.rule[junction] = book.number(
+            access.node_rule(tags), layout.junction_place[junction]
+        )
     return furniture
 
 

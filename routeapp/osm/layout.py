@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from routeapp.arrays import Bools, Floats, Ints, differs_from_previous, run_starts, starts_by_key, z_order
+from routeapp.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    differs_from_previous,
+    run_starts,
+    starts_by_key,
+    z_order,
+)
 from routeapp.geo import great_circle_m, offsets_m
 from routeapp.osm.reader import Ways
 from routeapp.roads.regions import Zones
@@ -71,7 +79,9 @@ def lay_out(ways: Ways, cut_at: Ints) -> Layout:
     pieces = np.flatnonzero(continues).astype(np.int32)
     piece_m = np.maximum(great_circle_m(points[pieces], points[pieces + 1]), 0.01)
     way_segments = np.empty((len(order), 2), np.int32)
-    way_segments[order] = starts_by_key(way[first], len(order))[np.arange(len(order))[:, None] + (0, 1)]
+    way_segments[order] = starts_by_key(way[first], len(order))[
+        np.arange(len(order))[:, None] + (0, 1)
+    ]
     return Layout(
         points=points,
         pieces=pieces,
@@ -90,7 +100,9 @@ def lay_out(ways: Ways, cut_at: Ints) -> Layout:
 
 def _neighbours_together(ways: Ways) -> Ints:
     """Order ways along a Z curve, so that a route's data lies on few pages of memory."""
-    middles = np.minimum(run_starts(ways.node_count)[:-1] + ways.node_count // 2, len(ways.place) - 1)
+    middles = np.minimum(
+        run_starts(ways.node_count)[:-1] + ways.node_count // 2, len(ways.place) - 1
+    )
     row, column = ((np.nan_to_num(ways.place[middles]) + 180) * 1000).astype(np.int64).T
     return np.argsort(z_order(row, column), kind="stable")
 

@@ -21,15 +21,15 @@ def assemble(outlines: list[Floats]) -> Geometry:
     return shapely.build_area(lines if lines.is_simple else shapely.node(lines))
 
 
-def sea(coastlines: list[Floats], frame: Floats) -> tuple[Geometry, bool]:
-    """Return the sea within a frame, and whether it goes on all round.
+def sea(coastlines: list[Floats], frame: Floats) -> Geometry:
+    """Return the sea within a frame.
 
     Water lies to the right of a coastline. One that the extract has cut short is continued to the
     next piece, or to the frame. Each face is then sea if most of its coast says so.
     """
     chains = _merged(coastlines, directed=True)
     if not chains:
-        return Polygon(), False
+        return Polygon()
     border = shapely.box(*frame)
     loose = [chain for chain in chains if np.any(chain[0] != chain[-1])]
     linework = [*map(shapely.LineString, [*chains, *_continuations(loose, frame)]), border.boundary]
@@ -39,17 +39,24 @@ def sea(coastlines: list[Floats], frame: Floats) -> tuple[Geometry, bool]:
     starts, ends = (np.concatenate([chain[part] for chain in chains]) for part in np.s_[:-1, 1:])
     middle, along = (starts + ends) / 2, ends - starts
     to_right = along[:, ::-1] * (-1e-3, 1e-3)  # y runs south
-    tree, votes = shapely.STRtree(shapely.points(np.r_[middle + to_right, middle - to_right])), np.hypot(*along.T)
+    tree, votes = (
+        shapely.STRtree(shapely.points(np.r_[middle + to_right, middle - to_right])),
+        np.hypot(*along.T),
+    )
     face, probe = tree.query(faces, "contains")
-    waters = shapely.multipolygons(faces[np.bincount(face, np.r_[votes, -votes][probe], len(faces)) > 0])
-    wet_border = shapely.intersection(shapely.boundary(waters), border.boundary).length if not waters.is_empty else 0
-    return waters, wet_border > 0.98 * border.length
+    return shapely.multipolygons(
+        faces[np.bincount(face, np.r_[votes, -votes][probe], len(faces)) > 0]
+    )
 
 
 def rings_of(area: Geometry) -> Lines:
     """Return an area's rings, cut into pieces of bounded size, with holes running backward."""
     pieces = shapely.orient_polygons(list(_pieces(area)))
-    return Lines.of([shapely.get_coordinates(ring) for ring in shapely.get_rings(pieces)]) if len(pieces) else Lines.of([])
+    return (
+        Lines.of([shapely.get_coordinates(ring) for ring in shapely.get_rings(pieces)])
+        if len(pieces)
+        else Lines.of([])
+    )
 
 
 def _pieces(area: Any) -> Iterator[Polygon]:

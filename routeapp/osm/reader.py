@@ -111,7 +111,9 @@ class _Reading(Generic[Meaning, NodeMeaning]):
         self._meanings: dict[Meaning | None, int] = {None: 0}
         self._batches = [self._ways([], [])]
         self._tags = functools.lru_cache(1 << 12)(opl.tags)
-        self._node_meaning = functools.lru_cache(1 << 12)(lambda tags: interpret_node(opl.tags(tags)))
+        self._node_meaning = functools.lru_cache(1 << 12)(
+            lambda tags: interpret_node(opl.tags(tags))
+        )
         self._meaning = functools.lru_cache(1 << 16)(self._number_of_meaning)
 
     def add(self, lines: list[bytes]) -> None:

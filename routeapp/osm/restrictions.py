@@ -115,7 +115,9 @@ class Restrictions:
             for edge in onward or [_NOWHERE]:
                 yield (arrival, *middle, edge)
 
-    def _courses(self, origin: int, vias: list[int], target: int) -> Iterator[tuple[int, Path, int]]:
+    def _courses(
+        self, origin: int, vias: list[int], target: int
+    ) -> Iterator[tuple[int, Path, int]]:
         """Yield the first node, the edges and the last node of each way through the via ways."""
         for start in self._nodes_of(origin):
             node, path, left = start, list[int](), list(vias)

@@ -28,7 +28,9 @@ class RuleBook:
     def numbers(self, rules: Sequence[Rule], which: Ints, places: Floats) -> Ints:
         """Return the number of `rules[which[i]]` at `places[i]`, for each i."""
         timed = np.array([any(rule.hours()) for rule in rules], np.bool_)
-        anywhere = [0 if t else self.number(r, places[0]) for r, t in zip(rules, timed, strict=True)]
+        anywhere = [
+            0 if t else self.number(r, places[0]) for r, t in zip(rules, timed, strict=True)
+        ]
         numbers = np.array(anywhere, np.int32)[which]
         for i in np.flatnonzero(timed[which]):
             numbers[i] = self.number(rules[which[i]], places[i])

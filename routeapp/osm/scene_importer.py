@@ -22,7 +22,7 @@ from routeapp.roads.network import Texts
 _LEAST_AREA_PX = 2.5  # the side of a square of the same area
 _LEAST_NAMED_PX = 75
 _LARGE_RING_POINTS = 2000
-_SEA_AROUND_ISLANDS = 0.3  # of the map's size
+_SEA_AROUND_ISLANDS = 3  # of the map's size
 _DOING = "Drawing the map"
 
 
@@ -35,7 +35,11 @@ class _Table:
     def looks(self, features: list[Feature]) -> Looks:
         texts = self.texts
         rows = [
-            (*each[:4], texts.setdefault(each.name, len(texts)), texts.setdefault(each.ref, len(texts)))
+            (
+                *each[:4],
+                texts.setdefault(each.name, len(texts)),
+                texts.setdefault(each.ref, len(texts)),
+            )
             for each in features
         ]
         columns = np.array(rows, np.float64).reshape(-1, len(Looks._fields)).T
@@ -66,7 +70,7 @@ def import_scene(source: Source, box: Box, scratch: Path, progress: Progress) ->
 
     frame = to_world(np.array([(box.north, box.west), (box.south, box.east)]), centre_lon)
     coast = list(_unbroken(ways.take(looks.layer == Layer.SEA))[1].each())
-    sea, is_island = polygons.sea(coast, _framed(frame, coast))
+    sea = polygons.sea(coast, _framed(frame, coast))
     areas = [(Feature(Layer.SEA, Mark(0), 0, 0, "", ""), sea)]
     outlined = list(_outlined_areas(extract, ways, np.flatnonzero(is_area & ~is_plain)))
     for done, (feature, outlines) in enumerate(outlined):
@@ -80,9 +84,11 @@ def import_scene(source: Source, box: Box, scratch: Path, progress: Progress) ->
         if node.meaning.name and node.meaning.layer >= Layer.CITY
     ]
     names = places + list(_area_names(areas))
-    groups.append(Shapes(table.looks([f for f, _ in names]), Lines.of([xy[None] for _, xy in names])))
+    groups.append(
+        Shapes(table.looks([f for f, _ in names]), Lines.of([xy[None] for _, xy in names]))
+    )
     progress(_DOING, 0.95)
-    return Scene.of(box, groups, Texts.of(list(table.texts)), is_island=is_island)
+    return Scene.of(box, groups, Texts.of(list(table.texts)))
 
 
 def _unbroken(ways: Ways) -> tuple[Ints, Lines]:
@@ -117,7 +123,9 @@ def _outlined_areas(
             yield feature, [outline]
     ids = np.array(sorted(extract.member_tags), np.int64)
     index, found = locate(ways.id, ids)
-    outline_of = dict(zip(ids[found].tolist(), _outlines(ways.take(index[found])).each(), strict=True))
+    outline_of = dict(
+        zip(ids[found].tolist(), _outlines(ways.take(index[found])).each(), strict=True)
+    )
     for members, tags in extract.relations:
         feature = feature_of(tags) if tags.get("type") == "multipolygon" else None
         if feature and Layer.SEA < feature.layer <= Layer.BUILDING:

@@ -34,7 +34,10 @@ class Catalogue:
         kinds: dict[RoadKind, int] = {}
         self.texts = {"": 0}
         rows = [
-            (kinds.setdefault(road.kind, len(kinds)), *map(self.text, (road.name, road.ref, *road.signs)))
+            (
+                kinds.setdefault(road.kind, len(kinds)),
+                *map(self.text, (road.name, road.ref, *road.signs)),
+            )
             if road
             else (0, 0, 0, 0, 0)
             for road in roads
@@ -115,7 +118,9 @@ def direct_edges(
         after_stop=np.arange(len(segment), dtype=np.int32),
         head=head,
         time_s=time_s[segment, backward],
-        rule=book.numbers(rules, 2 * catalogue.kind[segment] + backward, layout.junction_place[head]),
+        rule=book.numbers(
+            rules, 2 * catalogue.kind[segment] + backward, layout.junction_place[head]
+        ),
     )
 
 
@@ -128,7 +133,9 @@ def _driving_times(layout: Layout, segments: Segments, catalogue: Catalogue) -> 
     ceiling, is_link = catalogue.column("ceiling_kmh", np.float32), segments.have(Trait.LINK)
     times = []
     for limit in catalogue.column("limits_kmh", np.float32).T:
-        kmh = np.minimum(speeds.cruising_kmh(segments.road_class, is_link, limit, townness), ceiling)
+        kmh = np.minimum(
+            speeds.cruising_kmh(segments.road_class, is_link, limit, townness), ceiling
+        )
         on_straights = np.repeat(kmh / 3.6, layout.last_point - layout.first_point)
         times.append(layout.summed(layout.piece_m / np.minimum(on_straights, in_bends)))
     return np.stack(times, axis=1).astype(np.float32)

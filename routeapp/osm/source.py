@@ -40,7 +40,9 @@ class Wanted(NamedTuple):
 def checked_format(file: Path) -> str:
     """Return the format of a map file, or raise if it plainly is not one."""
     if not file.is_file():
-        raise MapError(f"{file} is a folder, not a file." if file.is_dir() else f"{file} does not exist.")
+        raise MapError(
+            f"{file} is a folder, not a file." if file.is_dir() else f"{file} does not exist."
+        )
     if file.suffix.lower() not in _FORMATS:
         raise MapError(
             f"{file.name} is not an OpenStreetMap file: "
@@ -67,7 +69,12 @@ def opl_lines(
             "wanted": wanted and wanted._asdict(),
             "index": "sparse_file_array,index",  # on disk, so that a continent can be cropped
         }
-        program = [sys.executable, "-P", Path(__file__).with_name("extract.py"), json.dumps(request)]
+        program = [
+            sys.executable,
+            "-P",
+            Path(__file__).with_name("extract.py"),
+            json.dumps(request),
+        ]
         with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=log, cwd=folder) as reader:
             assert reader.stdout
             batches: queue.Queue[list[bytes] | None] = queue.Queue(32)

@@ -66,7 +66,9 @@ def road_kind(tags: Tags) -> RoadKind | None:
 def signs_of(tags: Tags) -> tuple[str, str]:
     """Return what the signs onto a way say, and the number of the exit if the way gives it."""
     parts = ";".join(tags[key] for key in _SIGN_KEYS if key in tags).split(";")
-    return ", ".join(dict.fromkeys(filter(None, map(str.strip, parts)))), tags.get("junction:ref", "")
+    return ", ".join(dict.fromkeys(filter(None, map(str.strip, parts)))), tags.get(
+        "junction:ref", ""
+    )
 
 
 @functools.lru_cache(1 << 14)
@@ -87,7 +89,9 @@ def _road_kind(deciding: frozenset[tuple[str, str]]) -> RoadKind | None:
     if access.matches(tags, _CLOSED) or forward.at_best() == backward.at_best() == Access.CLOSED:
         return None
     limits = speeds.limit_kmh(tags, "forward"), speeds.limit_kmh(tags, "backward")
-    return RoadKind(road_class, _traits(tags), (forward, backward), limits, speeds.ceiling_kmh(tags))
+    return RoadKind(
+        road_class, _traits(tags), (forward, backward), limits, speeds.ceiling_kmh(tags)
+    )
 
 
 def _traits(tags: Tags) -> Trait:

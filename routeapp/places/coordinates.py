@@ -41,8 +41,12 @@ def read_point(text: str) -> Point | None:
         if match := pattern.fullmatch(text):
             halves = [list(match.groups("")[start : start + 4]) for start in (0, 4)]
             letters = [half.pop(0 if letter_first else -1) for half in halves]
-            if sorted(letter in "ns" for letter in letters) == [False, True] or (letters == ["", ""] and text.count("°") == 2):
-                degrees = [_degrees(*half, letter) for half, letter in zip(halves, letters, strict=True)]
+            if sorted(letter in "ns" for letter in letters) == [False, True] or (
+                letters == ["", ""] and text.count("°") == 2
+            ):
+                degrees = [
+                    _degrees(*half, letter) for half, letter in zip(halves, letters, strict=True)
+                ]
                 return checked_point(degrees[:: -1 if letters[0] in ("e", "w") else 1], "the point")
     return None
 

@@ -1,7 +1,17 @@
 """Kinds of place: the tags that make one, and the words that people use for it."""
 
 # The first key that an object has gives its kind. Unlisted values count too, if it has a name.
-KEYS = ("place", "aeroway", "railway", "amenity", "tourism", "shop", "leisure", "historic", "office")
+KEYS = (
+    "place",
+    "aeroway",
+    "railway",
+    "amenity",
+    "tourism",
+    "shop",
+    "leisure",
+    "historic",
+    "office",
+)
 ONLY_THESE = {
     "aeroway": ("aerodrome", "terminal"),
     "railway": ("station", "halt"),
@@ -47,4 +57,6 @@ SYNONYMS = {
 
 def in_words(kind: str) -> str:
     """Return what to call a kind."""
-    return {"aerodrome": "Airport", "atm": "Cash machine"}.get(kind) or kind.replace("_", " ").capitalize()
+    return {"aerodrome": "Airport", "atm": "Cash machine"}.get(kind) or kind.replace(
+        "_", " "
+    ).capitalize()

@@ -65,12 +65,17 @@ class _Hit(NamedTuple):
 def search(index: Index, text: str, near: Point, limit: int) -> list[Place]:
     """Return places for a text, the best first and, among equals, the nearer."""
     text = text[:LONGEST_QUERY]
-    hits = [*_hits(index, words.of_query(text)[:_MOST_WORDS], near), *_crossroads(index, text, near)]
+    hits = [
+        *_hits(index, words.of_query(text)[:_MOST_WORDS], near),
+        *_crossroads(index, text, near),
+    ]
     if not hits:
         return []
     distances_m = great_circle_m(np.array([tuple(hit.place) for hit in hits]), np.array(near))
     scores = [
-        hit.score + _PER_IMPORTANCE * hit.entry.importance + _PER_DOUBLED_DISTANCE * math.log2(1 + m / 1000)
+        hit.score
+        + _PER_IMPORTANCE * hit.entry.importance
+        + _PER_DOUBLED_DISTANCE * math.log2(1 + m / 1000)
         for hit, m in zip(hits, distances_m.tolist(), strict=True)
     ]
     found: list[Place] = []
@@ -83,7 +88,10 @@ def search(index: Index, text: str, near: Point, limit: int) -> list[Place]:
 
 def name_of(index: Index, point: Point) -> Place | None:
     """Return the house or point of interest at a point, if there is one."""
-    places = [_house(entry, address) if address else _place(entry) for entry, address in index.around(point)]
+    places = [
+        _house(entry, address) if address else _place(entry)
+        for entry, address in index.around(point)
+    ]
     gaps_m = [float(great_circle_m(np.array(tuple(place)), np.array(point))) for place in places]
     return places[int(np.argmin(gaps_m))] if places and min(gaps_m) <= _NAMED_WITHIN_M else None
 
@@ -93,12 +101,16 @@ def _hits(index: Index, typed: list[str], near: Point) -> list[_Hit]:
     hits = [hit for reading in _readings(typed) for hit in _look_up(index, *reading, near, False)]
     has_number = any(word[0].isdigit() for word in typed)
     if not any(hit.score >= _SURE + (_EXACT_HOUSE if has_number else 0) for hit in hits):
-        hits += [hit for reading in _readings(typed) for hit in _look_up(index, *reading, near, True)]
+        hits += [
+            hit for reading in _readings(typed) for hit in _look_up(index, *reading, near, True)
+        ]
     # A full address may end in a postcode, a town or a country that the map does not mention.
     for kept in range(len(typed) - 1, max(len(typed) - 6, 0), -1):
         if hits:
             break
-        found = (h for reading in _readings(typed[:kept]) for h in _look_up(index, *reading, near, True))
+        found = (
+            h for reading in _readings(typed[:kept]) for h in _look_up(index, *reading, near, True)
+        )
         hits = [hit._replace(score=hit.score + _WORD_IGNORED) for hit in found]
     return hits
 
@@ -110,11 +122,15 @@ def _readings(typed: list[str]) -> Iterator[tuple[list[str], str]]:
     numbers = [at for at, word in enumerate(typed) if re.search(r"\d", word)]
     for at in numbers[:3] if len(typed) > 1 else ():
         yield typed[:at] + typed[at + 1 :], typed[at]
-        if len(typed) > max(2, at + 1) and (len(typed[at + 1]) == 1 or at + 1 in numbers):  # 12 A, 12/1
+        if len(typed) > max(2, at + 1) and (
+            len(typed[at + 1]) == 1 or at + 1 in numbers
+        ):  # 12 A, 12/1
             yield typed[:at] + typed[at + 2 :], typed[at] + typed[at + 1]
 
 
-def _look_up(index: Index, typed: list[str], number: str, near: Point, forgiving: bool) -> Iterator[_Hit]:
+def _look_up(
+    index: Index, typed: list[str], number: str, near: Point, forgiving: bool
+) -> Iterator[_Hit]:
     terms = [_spellings(index, word, forgiving) for word in typed]
     for entry in index.matching(terms, words.key(typed), near, _CANDIDATES):
         score = _text_score(typed, entry) + (_MISTYPED if forgiving else 0)
@@ -124,7 +140,9 @@ def _look_up(index: Index, typed: list[str], number: str, near: Point, forgiving
             for house in houses:
                 if house.key == number:
                     in_area = {*words.split(f"{house.town} {house.postcode}")}.intersection(typed)
-                    yield _Hit(score + _EXACT_HOUSE + 0.05 * len(in_area), _house(entry, house), entry)
+                    yield _Hit(
+                        score + _EXACT_HOUSE + 0.05 * len(in_area), _house(entry, house), entry
+                    )
                 else:
                     rough = Place(entry.name, house.lat, house.lon, house.town, "street", True)
                     yield _Hit(score + _MISSING_HOUSE, rough, entry)
@@ -148,7 +166,9 @@ def _close_to(index: Index, word: str) -> list[str]:
         return []
     # Two edits from five letters on, since one slip can also break a pair such as `ue`.
     edits = 1 if len(word) < 5 else 2
-    close = process.extract(word, index.vocabulary(), scorer=OSA.distance, score_cutoff=edits, limit=12)
+    close = process.extract(
+        word, index.vocabulary(), scorer=OSA.distance, score_cutoff=edits, limit=12
+    )
     return [each for each, *_ in close]
 
 
@@ -157,28 +177,45 @@ def _text_score(typed: list[str], entry: Entry) -> float:
     area = entry.area.split()
     beyond_area = [word for word in typed if not any(each.startswith(word) for each in area)]
     attempts = {words.key(typed), words.key(beyond_area), "".join(typed), "".join(beyond_area)}
-    attempts |= {words.key(typed[:kept]) for kept in range(1, len(typed)) if not {*typed[kept:]} & {*beyond_area}}
+    attempts |= {
+        words.key(typed[:kept])
+        for kept in range(1, len(typed))
+        if not {*typed[kept:]} & {*beyond_area}
+    }
     score = 0.0
     for attempt, name in itertools.product(filter(None, attempts), entry.keys.split()):
         begun = 0.55 + 0.3 * len(attempt) / len(name) if name.startswith(attempt) else 0
         score = max(score, begun, OSA.normalized_similarity(attempt, name))
     names_of_kind = f"{entry.kind},{kinds.SYNONYMS.get(entry.kind, '')}".split(",")
-    if entry.kind != "street" and any(words.key(words.split(each)) in attempts - {""} for each in names_of_kind):
+    if entry.kind != "street" and any(
+        words.key(words.split(each)) in attempts - {""} for each in names_of_kind
+    ):
         return 1.0
     return score
 
 
 def _crossroads(index: Index, text: str, near: Point) -> Iterator[_Hit]:
     sides = _CROSSROADS.split(text, maxsplit=1)
-    if len(sides) < 2 or any(side.strip()[:1].isdigit() and len(side.strip()) < 3 for side in sides):
+    if len(sides) < 2 or any(
+        side.strip()[:1].isdigit() and len(side.strip()) < 3 for side in sides
+    ):
         return
     streets = [
-        sorted((h for h in _hits(index, words.split(side)[:_MOST_WORDS], near) if h.entry.kind == "street"), key=lambda h: -h.score)
+        sorted(
+            (
+                h
+                for h in _hits(index, words.split(side)[:_MOST_WORDS], near)
+                if h.entry.kind == "street"
+            ),
+            key=lambda h: -h.score,
+        )
         for side in sides
     ]
     for one, other in itertools.product(streets[0][:12], streets[1][:12]):
         if point := index.crossing(one.entry.id, other.entry.id):
-            place = Place(f"{one.entry.name} & {other.entry.name}", *point, one.entry.town, "crossroads")
+            place = Place(
+                f"{one.entry.name} & {other.entry.name}", *point, one.entry.town, "crossroads"
+            )
             yield _Hit(min(one.score, other.score) + _EXACT_CROSSING, place, one.entry)
 
 

@@ -71,4 +71,6 @@ def number_keys(number: str) -> list[str]:
 
 def of_query(text: str) -> list[str]:
     """Return the words of a query, with a range of house numbers as one."""
-    return split(_RANGE.sub(lambda span: f"{span[1]}to{span[2]}" if len(span[1]) < 4 else span[0], text))
+    return split(
+        _RANGE.sub(lambda span: f"{span[1]}to{span[2]}" if len(span[1]) < 4 else span[0], text)
+    )

@@ -15,7 +15,9 @@ def peel_dead_ends(ends: Ints) -> Ints:
 
 @kernel
 def _peel(ends: Ints, arms: Ints, last_arm: Ints, peeled: Ints) -> int:
-    for segment in range(len(ends)):  # the XOR of a junction's arms is its arm, once it has only one
+    for segment in range(
+        len(ends)
+    ):  # the XOR of a junction's arms is its arm, once it has only one
         last_arm[ends[segment, 0]] ^= segment
         last_arm[ends[segment, 1]] ^= segment
     count = 0

@@ -61,7 +61,9 @@ class Zones(NamedTuple):
 
     def keep_left(self) -> Bools:
         """Return at which of the points traffic keeps to the left."""
-        return np.array([_countries().get(name) in _KEEP_LEFT for name in self.names])[self.of_point]
+        return np.array([_countries().get(name) in _KEEP_LEFT for name in self.names])[
+            self.of_point
+        ]
 
 
 @functools.cache

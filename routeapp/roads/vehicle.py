@@ -38,5 +38,20 @@ class Vehicle:
         """Return the height, width and weight."""
         return f"{self.height_m:.3g} m high, {self.width_m:.3g} m wide and of {self.weight_t:.3g} t"
 
+    def in_brief(self, system: units.Units) -> str:
+        """Return it all in a few characters."""
+        if system == units.Units.METRIC:
+            sizes, speed = (
+                [f"{m:.3g} m" for m in (self.height_m, self.width_m)],
+                f"{self.top_speed_kmh:.0f} km/h",
+            )
+        else:
+            sizes = [
+                "{}'{}\"".format(*divmod(round(m / 0.0254), 12))
+                for m in (self.height_m, self.width_m)
+            ]
+            speed = f"{self.top_speed_kmh / units.KMH_PER_MPH:.0f} mph"
+        return f"{sizes[0]} high, {sizes[1]} wide, {self.weight_t:.3g} t, {speed}"
+
     def __str__(self) -> str:
         return f"{self.size_in_words()}, doing up to {self.top_speed_kmh:.0f} km/h"

@@ -103,12 +103,20 @@ def add_alternatives(
 
 @step
 def _probe(
-    network: Network, graph: Hierarchy, metric: Metric, paths: Paths, room: Room, level: int, found: int
+    network: Network,
+    graph: Hierarchy,
+    metric: Metric,
+    paths: Paths,
+    room: Room,
+    level: int,
+    found: int,
 ) -> None:
     """Find via nodes: around the ends, then ever more finely along the paths, last off each turn."""
     sweep, vias = paths.sweep, room.vias
     for side in range(2):
-        visit_line(graph, metric.arc_cost, sweep, vias, np.int64(sweep.node[side, sweep.deepest[side]]))
+        visit_line(
+            graph, metric.arc_cost, sweep, vias, np.int64(sweep.node[side, sweep.deepest[side]])
+        )
     for number in range(found):
         edges = paths.edge[paths.first[number] : paths.first[number + 1]]
         for part in range(1, 1 << level if level <= _HALVINGS else 0):
@@ -121,7 +129,9 @@ def _probe(
 
 
 @step
-def _mark(network: Network, graph: Hierarchy, paths: Paths, room: Room, number: int, on: bool) -> None:
+def _mark(
+    network: Network, graph: Hierarchy, paths: Paths, room: Room, number: int, on: bool
+) -> None:
     for at in range(paths.first[number], paths.first[number + 1]):
         edge = paths.edge[at]
         segment = network.segment[edge]
@@ -191,7 +201,9 @@ def _choose(
             for side in range(2):
                 novelty += _walk_out(graph, metric, paths.hops, room, side, np.inf)[1]
         if novelty > least_novelty and room.scored_with[via] != found:
-            room.score[top] = vias.cost[via, 0] + vias.cost[via, 1] - _WORTH_OF_NOVELTY * min(novelty, enough)
+            room.score[top] = (
+                vias.cost[via, 0] + vias.cost[via, 1] - _WORTH_OF_NOVELTY * min(novelty, enough)
+            )
             room.scored_with[via] = found
             _sink(room, top, queued)
             continue
@@ -240,7 +252,9 @@ def _walk_out(
 
 
 @step
-def _is_locally_optimal(graph: Hierarchy, metric: Metric, hops: Hops, room: Room, reach: float) -> bool:
+def _is_locally_optimal(
+    graph: Hierarchy, metric: Metric, hops: Hops, room: Room, reach: float
+) -> bool:
     """The T-test: the path is cheapest on either side of its via node, so check across it."""
     across = 0.0
     for side in (FROM_START, TO_END):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -35,6 +35,7 @@ class Stretch:
 
     lat: float
     lon: float
+    name: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         lat, lon = checked_point((self.lat, self.lon), "the road to avoid")
@@ -42,7 +43,7 @@ class Stretch:
         object.__setattr__(self, "lon", lon)
 
     def __str__(self) -> str:
-        return f"the road at {self.lat:.5f},{self.lon:.5f}"
+        return self.name or f"the road at {self.lat:.5f},{self.lon:.5f}"
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,9 @@ class Area:
         """Return a circle."""
         lat, lon = checked_point(centre, "the centre of an area")
         if not 0 < radius_m <= _LARGEST_RADIUS_M:
-            raise InputError(f"The radius of an area is at most {_LARGEST_RADIUS_M // 1000} km, and over 0.")
+            raise InputError(
+                f"The radius of an area is at most {_LARGEST_RADIUS_M // 1000} km, and over 0."
+            )
         angles = np.linspace(0, math.tau, _CIRCLE_CORNERS, endpoint=False)
         north = radius_m / METRES_PER_DEGREE
         lons = unwrapped(lon + np.sin(angles) * north / math.cos(math.radians(lat)), 0)

@@ -172,7 +172,10 @@ def _add_arcs(graph: Hierarchy, turns: _Links, scratch: _Scratch) -> int:
         for arc in range(start, arcs):
             upper = graph.arc_depth[arc]
             graph.arc_node[arc], graph.arc_turn[arc] = node, scratch.turn[upper]
-            scratch.next_waiting[arc], scratch.waiting[side, upper] = scratch.waiting[side, upper], arc
+            scratch.next_waiting[arc], scratch.waiting[side, upper] = (
+                scratch.waiting[side, upper],
+                arc,
+            )
         graph.first_arc[row + 1], graph.first_below[row + 1] = arcs, belows
     return arcs
 

@@ -63,7 +63,9 @@ class LegFinder:
         """Return up to `count` legs, the cheapest first; none if there is no way."""
         ends = Ends(start.segment, start.share, end.segment, end.share, start_edge, end_edge)
         if start.segment == end.segment:
-            each = (self._search(metric, start, end, way, 1) for way in self._ways_round(metric, ends))
+            each = (
+                self._search(metric, start, end, way, 1) for way in self._ways_round(metric, ends)
+            )
             return sorted((leg for legs in each for leg in legs), key=lambda leg: leg.price)[:1]
         return self._search(metric, start, end, ends, count)
 
@@ -79,7 +81,9 @@ class LegFinder:
         engine = self._network, self._graph, metric, paths
         if not find_cheapest(*engine, ends, count == 1):
             return []
-        found = strict = add_alternatives(*engine, self._room, ends, STRICT, 1, count) if count > 1 else 1
+        found = strict = (
+            add_alternatives(*engine, self._room, ends, STRICT, 1, count) if count > 1 else 1
+        )
         if found < count > STRICT_COUNT:
             found = add_alternatives(*engine, self._room, ends, LOOSE, found, count)
         first = paths.first[: found + 1].tolist()
@@ -99,7 +103,9 @@ class LegFinder:
         """
         edges, turns = self._roads.edges, self._roads.turns
         for edge in self._roads.edges_of(ends.start_segment):
-            may_start = edge == ends.start_edge or (ends.start_edge == NONE and not edges.is_copy[edge])
+            may_start = edge == ends.start_edge or (
+                ends.start_edge == NONE and not edges.is_copy[edge]
+            )
             if not may_start or metric.prices.edge_penalty[edge] == np.inf:
                 continue
             ahead = (ends.end_share - ends.start_share) * (-1 if edges.backward[edge] else 1)

@@ -35,7 +35,9 @@ class Customiser:
         self._height = int(graph.depth.max()) + 1
         self._waves = _waves(graph)
 
-    def customise(self, prices: Prices, like: Metric | None, spare: tuple[Floats, Ints] | None) -> Metric:
+    def customise(
+        self, prices: Prices, like: Metric | None, spare: tuple[Floats, Ints] | None
+    ) -> Metric:
         """Return the metric of these prices.
 
         The work of `like` is copied wherever its prices are the same. `spare` is the arcs of a

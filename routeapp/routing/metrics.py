@@ -40,7 +40,9 @@ class Metrics:
         # A change of hour, vehicle or avoids touches few arcs, so start from the same weights.
         like = next((kept[t].metric for t in reversed(kept) if t.weights == terms.weights), None)
         spare = None
-        while kept and (len(kept) + 1) * next(iter(kept.values())).metric.size_bytes > _BUDGET_BYTES:
+        while (
+            kept and (len(kept) + 1) * next(iter(kept.values())).metric.size_bytes > _BUDGET_BYTES
+        ):
             spare = kept.popitem(last=False)[1].metric[1:]
         prices = price(self._roads, terms)
         metric = self._customiser.customise(prices, like, spare)

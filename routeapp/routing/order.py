@@ -110,7 +110,11 @@ def _load(network: _Network, room: _Piece, piece: Ints) -> int:
     for arc in range(2 * len(piece)):
         junction = network.ends[piece[arc >> 1], 1 - (arc & 1)]
         if network.local[junction] < 0:
-            network.local[junction], room.junction[count], room.first_arc[count] = count, junction, 0
+            network.local[junction], room.junction[count], room.first_arc[count] = (
+                count,
+                junction,
+                0,
+            )
             count += 1
         room.head[arc] = network.local[junction]
         room.first_arc[room.head[arc]] += 1

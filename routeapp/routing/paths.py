@@ -115,7 +115,9 @@ def _begin_on(network: Network, graph: Hierarchy, sweep: Sweep, side: int, segme
 
 
 @step
-def _seed_start(network: Network, graph: Hierarchy, metric: Metric, sweep: Sweep, ends: Ends) -> None:
+def _seed_start(
+    network: Network, graph: Hierarchy, metric: Metric, sweep: Sweep, ends: Ends
+) -> None:
     """A node's cost is that of reaching the end of its edge."""
     segment, pinned, side = ends.start_segment, ends.start_edge, np.int64(FROM_START)
     if ends.first_turn != NONE:  # paths from one forced turn differ only in what follows it
@@ -180,7 +182,9 @@ def _unpack(metric: Metric, hops: Hops, turns: Ints, spare: Ints) -> int:
         return NONE
     for hop in range(count):
         is_before = hop < before
-        turns[hop] = hops.arc[FROM_START, before - 1 - hop] if is_before else hops.arc[TO_END, hop - before]
+        turns[hop] = (
+            hops.arc[FROM_START, before - 1 - hop] if is_before else hops.arc[TO_END, hop - before]
+        )
     grew = True
     while grew:
         if 2 * count > len(turns):

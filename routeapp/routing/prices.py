@@ -85,7 +85,12 @@ def _price_edges(
 
 @kernel
 def _price_turns(
-    turns: Turns, edge_rule: Ints, move_cost: Floats, time_weight: float, access: Ints, prices: Prices
+    turns: Turns,
+    edge_rule: Ints,
+    move_cost: Floats,
+    time_weight: float,
+    access: Ints,
+    prices: Prices,
 ) -> None:
     for edge in range(len(edge_rule)):
         for turn in range(turns.first_of_edge[edge], turns.first_of_edge[edge + 1]):

@@ -67,16 +67,23 @@ class Router:
         terms = Terms(request.weights, access, request.vehicle.top_speed_kmh, request.avoid)
         return self._metrics.under(terms)
 
-    def warm_up(self, weights: tuple[float, ...], vehicle: Vehicle, avoid: frozenset[Avoid]) -> None:
+    def warm_up(
+        self, weights: tuple[float, ...], vehicle: Vehicle, avoid: frozenset[Avoid]
+    ) -> None:
         """Customise, and compile or load the search, by planning along the map's first roads."""
-        stops = [tuple(self.roads.line_of(segment)[:2].mean(axis=0).tolist()) for segment in (0, min(1, len(self.roads.segments.ends) - 1))]
+        stops = [
+            tuple(self.roads.line_of(segment)[:2].mean(axis=0).tolist())
+            for segment in (0, min(1, len(self.roads.segments.ends) - 1))
+        ]
         with contextlib.suppress(OffMapError, NoRouteError):
             routes, _ = self.routes(Request(stops, time.time(), weights, vehicle, avoid), 2)
             self.line(routes[0][0])
 
     def road_at(self, point: Point, reach_m: float) -> tuple[str, Point] | None:
         """Return the name of the nearest road of any kind within reach, and the place on it."""
-        for spot in self._snapper.nearest(point, np.zeros(len(self.roads.segments.ends), np.float32), reach_m):
+        for spot in self._snapper.nearest(
+            point, np.zeros(len(self.roads.segments.ends), np.float32), reach_m
+        ):
             return self.roads.label_of(spot.segment), (spot.lat, unwrapped(spot.lon, 0))
         return None
 
@@ -84,19 +91,34 @@ class Router:
         self, request: Request, priced: Priced, spots: list[list[Spot]], count: int
     ) -> list[list[Leg]] | int:
         if len(spots) == 2 and len(spots[0]) == len(spots[1]) == 1:  # no way of arriving to choose
-            return [[leg] for leg in self._finder.find(priced.metric, *spots[0], *spots[1], count)] or 1
-        return through(self.roads, self._finder, lambda s: self.priced(request, s).metric, spots, request.stays_s, count)
+            return [
+                [leg] for leg in self._finder.find(priced.metric, *spots[0], *spots[1], count)
+            ] or 1
+        return through(
+            self.roads,
+            self._finder,
+            lambda s: self.priced(request, s).metric,
+            spots,
+            request.stays_s,
+            count,
+        )
 
     def _off_map(self, stops: list[Point], number: int) -> OffMapError:
         points = self.roads.points[:: len(self.roads.points) // _POINTS_TO_MEASURE_FROM + 1]
         stop, name = stops[number], stop_names(len(stops))[number].capitalize()
-        gap_m, gap_if_swapped_m = (great_circle_m(points, np.array(p)).min() for p in (stop, stop[::-1]))
+        gap_m, gap_if_swapped_m = (
+            great_circle_m(points, np.array(p)).min() for p in (stop, stop[::-1])
+        )
         if gap_m <= REACH_M:
-            return OffMapError(f"{name} is not near a road that is open to this vehicle at that time.")
+            return OffMapError(
+                f"{name} is not near a road that is open to this vehicle at that time."
+            )
         advice = "Move it, or import a map that covers it."
         if gap_if_swapped_m <= REACH_M:
             advice = "Put the latitude first, then the longitude."
-        return OffMapError(f"{name} is {Units.METRIC.distance(gap_m)} from the nearest road of {self.name}. {advice}")
+        return OffMapError(
+            f"{name} is {Units.METRIC.distance(gap_m)} from the nearest road of {self.name}. {advice}"
+        )
 
     def _no_route(self, request: Request, spots: list[list[Spot]], number: int) -> NoRouteError:
         start, end = stop_names(len(spots))[number - 1 : number + 1]
@@ -104,9 +126,13 @@ class Router:
         at_best = bytes(rule.at_best() for rule in self.roads.rules)
         if at_best != terms.access:
             metric = self._metrics.under(terms._replace(access=at_best)).metric
-            if not isinstance(through(self.roads, self._finder, lambda _: metric, spots, (), 1), int):
+            if not isinstance(
+                through(self.roads, self._finder, lambda _: metric, spots, (), 1), int
+            ):
                 return NoRouteError(
                     f"Every road from {start} to {end} is closed at that time, "
                     f"or to a vehicle {request.vehicle.size_in_words()}."
                 )
-        return NoRouteError(f"No road or ferry for cars leads from {start} to {end} on {self.name}.")
+        return NoRouteError(
+            f"No road or ferry for cars leads from {start} to {end} on {self.name}."
+        )

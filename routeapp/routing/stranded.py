@@ -32,7 +32,10 @@ def reconnect(
             continue
         handicap_m = np.where(part == target, priced.handicap_m, np.float32(np.inf))
         moved = [snapper.nearest(stop, handicap_m, _REACH_M) for stop in stops]
-        if all(new and not _over_sea(roads, old[0], new[0]) for old, new in zip(spots, moved, strict=True)):
+        if all(
+            new and not _over_sea(roads, old[0], new[0])
+            for old, new in zip(spots, moved, strict=True)
+        ):
             return moved
     return None
 
@@ -41,7 +44,10 @@ def _parts(roads: Roads, priced: Priced) -> tuple[Ints, Floats]:
     """Return the largest strongly connected part that each segment is in, and each part's length."""
     edges, turns, prices = roads.edges, roads.turns, priced.metric.prices
     is_open = prices.turn_penalty < np.inf
-    onward, first = turns.to_edge[is_open], run_starts(is_open).astype(np.int32)[turns.first_of_edge]
+    onward, first = (
+        turns.to_edge[is_open],
+        run_starts(is_open).astype(np.int32)[turns.first_of_edge],
+    )
     graph = scipy.sparse.csr_array((np.ones(len(onward)), onward, first), (len(edges.head),) * 2)
     _, part = connected_components(graph, connection="strong")
     length_m = np.bincount(part, roads.segments.length_m[edges.segment])
@@ -54,4 +60,6 @@ def _over_sea(roads: Roads, one: Spot, other: Spot) -> bool:
     hop = np.array([(one.lat, one.lon), (other.lat, other.lon)])
     low, high = roads.coast.min(axis=1), roads.coast.max(axis=1)
     near = np.all((high >= hop.min(axis=0)) & (low <= hop.max(axis=0)), axis=1)
-    return bool(shapely.crosses(shapely.linestrings(roads.coast[near]), shapely.LineString(hop)).any())
+    return bool(
+        shapely.crosses(shapely.linestrings(roads.coast[near]), shapely.LineString(hop)).any()
+    )

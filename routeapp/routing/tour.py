@@ -21,7 +21,9 @@ def _exact(cost: Floats, last: int) -> list[int]:
     for size in range(last):
         for visited in map(frozenset, itertools.combinations(between, size)):
             for here, onward in itertools.product(visited or [0], between - visited or [last]):
-                states.add_edge((visited, here), (visited | {onward}, onward), weight=cost[here, onward])
+                states.add_edge(
+                    (visited, here), (visited | {onward}, onward), weight=cost[here, onward]
+                )
     path = nx.dijkstra_path(states, (frozenset(), 0), (between | {last}, last))
     return [stop for _, stop in path]
 
@@ -32,7 +34,13 @@ def _improved(cost: Floats, last: int) -> list[int]:
     round_trip[:, 0] = cost[:last, last]
     graph = nx.complete_graph(last, nx.DiGraph)
     nx.set_edge_attributes(graph, {edge: round_trip[edge] for edge in graph.edges}, "weight")
-    options = {"move": "1-0", "threshold": float(round_trip.mean() / 4), "N_inner": 300, "source": 0, "seed": 1}
+    options = {
+        "move": "1-0",
+        "threshold": float(round_trip.mean() / 4),
+        "N_inner": 300,
+        "source": 0,
+        "seed": 1,
+    }
     tours = [
         nx.approximation.threshold_accepting_tsp(graph, start, **options)  # type: ignore[arg-type]
         for start in ("greedy", [*range(last), 0])

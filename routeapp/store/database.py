@@ -103,4 +103,6 @@ class Database:
                 yield
         except (sqlite3.Error, OSError) as error:
             reason = getattr(error, "strerror", None) or error
-            raise StorageError(f"The data in {self.path.parent} cannot be used: {reason}.") from error
+            raise StorageError(
+                f"The data in {self.path.parent} cannot be used: {reason}."
+            ) from error

@@ -70,7 +70,9 @@ class History:
             snapshots.insert({**owner, "event": event, "state": packed.getvalue()}, replace=True)
             mine = "driver = :driver AND version = :version"
             newest = f"SELECT event FROM snapshots WHERE {mine} ORDER BY event DESC"
-            snapshots.delete_where(f"{mine} AND event NOT IN ({newest} LIMIT {_KEPT_SNAPSHOTS})", owner)
+            snapshots.delete_where(
+                f"{mine} AND event NOT IN ({newest} LIMIT {_KEPT_SNAPSHOTS})", owner
+            )
 
     def last_offer(self) -> Offer | None:
         """Return the offer that awaits a choice."""

@@ -40,7 +40,9 @@ class MapList:
             files = tuple(folder / file for file in json.loads(row["files"]))
             origins = tuple(json.loads(row["origins"]))
             at = datetime.fromisoformat(row["imported_at"])
-            entries[row["name"]] = MapEntry(row["name"], folder, files, origins, crop and Box(*crop), at)
+            entries[row["name"]] = MapEntry(
+                row["name"], folder, files, origins, crop and Box(*crop), at
+            )
         return entries
 
     def current(self) -> MapEntry | None:

@@ -22,5 +22,6 @@ def first_tables(db: Database) -> None:
     db.table("last_offers").create({"driver": str, "details": str, "geometry": bytes}, pk="driver")
     db.table("settings").create({"driver": str, "key": str, "value": str}, pk=("driver", "key"))
     db.table("maps").create(
-        {"name": str, "folder": str, "files": str, "origins": str, "crop": str, "imported_at": str}, pk="name"
+        {"name": str, "folder": str, "files": str, "origins": str, "crop": str, "imported_at": str},
+        pk="name",
     )

@@ -31,7 +31,9 @@ def save_index(gazetteer: Gazetteer, folder: Path, progress: Progress) -> None:
     entries, addresses, crossings = gazetteer
     rows: dict[str, Iterable[Sequence[Any]]] = {
         "entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)": (entry for entry, _ in entries),
-        "words (rowid, name, area) VALUES (?, ?, ?)": ((e.id, found_by, e.area) for e, found_by in entries),
+        "words (rowid, name, area) VALUES (?, ?, ?)": (
+            (e.id, found_by, e.area) for e, found_by in entries
+        ),
         "addresses VALUES (?, ?, ?, ?, ?, ?, ?)": addresses,
         "crossings VALUES (?, ?, ?, ?)": crossings,
     }
@@ -42,7 +44,9 @@ def save_index(gazetteer: Gazetteer, folder: Path, progress: Progress) -> None:
             db.table("entries").create(Entry.__annotations__, pk="id")
             db.table("addresses").create(Address.__annotations__)
             db.table("crossings").create(Crossing.__annotations__)
-            db.execute("CREATE VIRTUAL TABLE words USING fts5(name, area, content='', detail=column)")
+            db.execute(
+                "CREATE VIRTUAL TABLE words USING fts5(name, area, content='', detail=column)"
+            )
             db.execute("CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row)")
             with db.atomic():
                 for target, remaining in zip(rows, map(iter, rows.values()), strict=True):
@@ -99,7 +103,9 @@ class PlaceIndex:
 
     def house(self, street: int, key: str) -> list[Address]:
         """Return a street's houses with a number or, failing that, one with a close number."""
-        rows = self._rows("SELECT * FROM addresses WHERE street = ? AND key = ? LIMIT 3", street, key)
+        rows = self._rows(
+            "SELECT * FROM addresses WHERE street = ? AND key = ? LIMIT 3", street, key
+        )
         if not rows and (digits := re.match(r"\d{1,9}", key)):
             sql = "SELECT * FROM addresses WHERE street = ? ORDER BY abs(CAST(key AS REAL) - ?) LIMIT 1"
             rows = self._rows(sql, street, int(digits[0]))
@@ -128,7 +134,9 @@ class PlaceIndex:
             try:
                 return self._connection.execute(sql, values).fetchall()
             except sqlite3.DatabaseError as error:
-                raise MapError(f"The map's addresses cannot be read ({error}). Update the map.") from error
+                raise MapError(
+                    f"The map's addresses cannot be read ({error}). Update the map."
+                ) from error
 
 
 def _quoted(word: str) -> str:

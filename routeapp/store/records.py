@@ -59,6 +59,10 @@ def pack_avoids(avoid: Iterable[Avoid]) -> list[Any]:
 def unpack_avoids(values: Iterable[Any]) -> frozenset[Avoid]:
     """Undo `pack_avoids`."""
     return frozenset(
-        value if isinstance(value, str) else Area(**value) if "corners" in value else Stretch(**value)
+        value
+        if isinstance(value, str)
+        else Area(**value)
+        if "corners" in value
+        else Stretch(**value)
         for value in values
     )

@@ -1,0 +1,1 @@
+"""Everything seen: the window, and the printed trip sheet."""

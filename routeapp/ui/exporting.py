@@ -1,0 +1,38 @@
+"""Writing a route to a file of the kind that its name says. It needs no window."""
+
+from pathlib import Path
+
+from routeapp.app import wording
+from routeapp.app.advisor import Advisor
+from routeapp.app.files import replacing
+from routeapp.app.plan import Plan
+from routeapp.errors import InputError
+from routeapp.progress import Progress
+from routeapp.units import Units
+
+FILE_KINDS = {
+    ".gpx": "GPX, for a phone or a satnav",
+    ".pdf": "Trip sheet to print",
+    ".kml": "KML, for Google Earth",
+    ".geojson": "GeoJSON",
+}
+
+
+def export_route(
+    advisor: Advisor, plan: Plan, number: int, file: Path, units: Units, progress: Progress
+) -> None:
+    """Write one of a plan's routes."""
+    route, suffix = plan.routes[number], file.suffix.lower()
+    if suffix not in FILE_KINDS:
+        raise InputError(f"The name of an export must end in one of {', '.join(FILE_KINDS)}.")
+    with replacing(file) as draft:
+        if suffix == ".pdf":
+            scene = advisor.maps.current(progress).scene(progress)
+            progress("Making the trip sheet", 1)
+            from routeapp.ui.sheet import write_sheet  # matplotlib is slow to load
+
+            write_sheet(plan, number, scene, units, draft)
+        else:
+            from routeapp.export import FORMATS
+
+            draft.write_text(FORMATS[suffix](route, wording.title(route.stops)), encoding="utf-8")

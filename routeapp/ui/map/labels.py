@@ -1,0 +1,215 @@
+"""Names, road numbers and one-way arrows.
+
+Each lies wholly inside one tile and claims its room there, the most important first. So none is
+cut in two or collides with another, though tiles are painted apart and in any order.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from routeapp.arrays import Floats, Ints, spread
+from routeapp.drawing.layers import LINES, Layer, Mark
+from routeapp.drawing.lines import Lines
+from routeapp.drawing.scene import Shapes
+from routeapp.drawing.style import Palette
+from routeapp.roads.network import Texts
+from routeapp.ui.map.lettering import Face, letter
+from routeapp.ui.map.paths import path_of, pen_of
+
+_PLACES = {  # with the zoom at which each name gives way to the streets
+    Layer.CITY: (Face(17, bold=True), 14),
+    Layer.TOWN: (Face(14, bold=True), 15),
+    Layer.VILLAGE: (Face(12, bold=True), 16.5),
+    Layer.SUBURB: (Face(12), 16.5),
+    Layer.HAMLET: (Face(11), 18),
+    Layer.WATER_NAME: (Face(12, italic=True), 20),
+    Layer.GREEN_NAME: (Face(11, italic=True), 20),
+}
+_NAMED_FROM = {
+    **dict.fromkeys((Layer.MOTORWAY, Layer.TRUNK, Layer.PRIMARY, Layer.SECONDARY), 13.5),
+    **{Layer.TERTIARY: 14, Layer.STREET: 15, Layer.SERVICE: 16, Layer.TRACK: 16, Layer.RIVER: 13},
+}
+_NUMBERED_FROM = {Layer.MOTORWAY: 8, Layer.TRUNK: 10, Layer.PRIMARY: 11, Layer.SECONDARY: 13}
+_ARROWS_FROM = 16
+_LONGEST_NUMBER = 9
+_WRAP_PX = 130
+_SHARPEST_BEND, _MOST_BENDING = 24, 65  # degrees, from one letter to the next and over a name
+_ARROW_EVERY_PX = 130
+_ARROW = np.array([(-5, 0), (4, 0), (1, -2.4), (4.5, 0), (1, 2.4)])
+_CELL_PX = 4
+
+
+class Space:
+    """The room that is left in a tile."""
+
+    def __init__(self, side_px: int) -> None:
+        self.side_px = side_px
+        self._taken = np.zeros((side_px // _CELL_PX + 1,) * 2, np.bool_)
+
+    def claim(self, centres: Floats, half_size: tuple[float, float], gap_px: float = 2) -> bool:
+        """Take a box around each centre if all are free, and keep a gap clear around them."""
+        low, high = centres - half_size, centres + half_size
+        if low.min() < 1 or high.max() > self.side_px - 1:
+            return False
+        if any(cells.any() for cells in self._cells(low, high)):
+            return False
+        for cells in self._cells(np.maximum(low - gap_px, 0), high + gap_px):
+            cells[:] = True
+        return True
+
+    def _cells(self, low: Floats, high: Floats) -> Iterator[Ints]:
+        for left, top, right, bottom in (np.c_[low, high] // _CELL_PX).astype(int).tolist():
+            yield self._taken[top : bottom + 1, left : right + 1]  # type: ignore[misc]
+
+
+def paint_labels(
+    painter: QPainter, shapes: Shapes, texts: Texts, palette: Palette, zoom: float, side_px: int
+) -> None:
+    """Paint all the labels that fit."""
+    space, looks = Space(side_px), shapes.looks
+    written = list(_place_names(shapes.take(looks.layer >= Layer.CITY), texts, zoom, space))
+    numbered = np.isin(
+        looks.layer, [layer for layer, first in _NUMBERED_FROM.items() if zoom >= first]
+    )
+    for layer, text, chains in _roads(shapes, np.where(numbered, looks.ref, 0), texts, side_px):
+        _paint_number(painter, text, chains, palette.casings[layer], palette, space)
+    named = np.isin(looks.layer, [layer for layer, first in _NAMED_FROM.items() if zoom >= first])
+    for layer, text, chains in _roads(shapes, np.where(named, looks.name, 0), texts, side_px):
+        is_river = layer == Layer.RIVER
+        face = Face(11 if zoom < 17 else 12, italic=is_river)
+        if path := next(_along(text, face, chains, space), None):
+            written.append((Layer.WATER_NAME if is_river else Layer.STREET, path))
+    if zoom >= _ARROWS_FROM:
+        one_way = (
+            np.isin(looks.layer, LINES)
+            & ((looks.marks & Mark.ONEWAY.value) != 0)
+            & (looks.level >= 0)
+        )
+        _paint_arrows(painter, shapes.take(one_way), palette, space)
+    halo = pen_of(palette.halo, 2.6)
+    for layer, path in written:
+        path.setFillRule(Qt.FillRule.WindingFill)
+        painter.strokePath(path, halo)
+        painter.fillPath(path, QColor(palette.ink[layer]))
+
+
+def _place_names(
+    points: Shapes, texts: Texts, zoom: float, space: Space
+) -> Iterator[tuple[Layer, QPainterPath]]:
+    looks, places = points.looks, points.lines.xy
+    inside = np.all((places >= 0) & (places < space.side_px), axis=1)
+    for at in np.lexsort((looks.first_zoom, looks.layer)).tolist():
+        layer = Layer(looks.layer[at])
+        face, last_zoom = _PLACES[layer]
+        if not inside[at] or zoom >= last_zoom:
+            continue
+        lines = [letter(part, face) for part in _wrapped(texts.at(looks.name[at]), face)]
+        half = max(line.width for line in lines) / 2 + 2, len(lines) * lines[0].height / 2 + 1
+        x, y = np.clip(places[at], np.add(half, 2), space.side_px - np.add(half, 2)).tolist()
+        if space.claim(np.array([(x, y)]), half, gap_px=14 if zoom < 13 else 6):
+            for number, line in enumerate(lines):
+                yield layer, line.level(x, y + (number - (len(lines) - 1) / 2) * line.height)
+
+
+def _wrapped(text: str, face: Face) -> list[str]:
+    spaces = [at for at, character in enumerate(text) if character == " "]
+    if not spaces or letter(text, face).width < _WRAP_PX:
+        return [text]
+    cut = min(spaces, key=lambda at: abs(at - len(text) / 2))
+    return [text[:cut], text[cut + 1 :]]
+
+
+def _roads(
+    shapes: Shapes, text: Ints, texts: Texts, side_px: int
+) -> Iterator[tuple[Layer, str, list[Floats]]]:
+    """Yield each text with its ways joined into chains: big roads first, and long chains first."""
+    chosen = np.flatnonzero(text)
+    chosen = chosen[np.argsort(text[chosen], kind="stable")]
+    if len(chosen) == 0:
+        return
+    lines = shapes.lines.take(chosen)
+    numbers, first, road = np.unique(text[chosen], True, True)
+    parts = shapely.linestrings(lines.xy, indices=spread(lines.first[:-1], np.diff(lines.first))[0])
+    joined = shapely.line_merge(shapely.multilinestrings(parts, indices=road))
+    clipped = np.asarray(shapely.clip_by_rect(joined, 0, 0, side_px, side_px))
+    layers, lengths = (
+        np.maximum.reduceat(shapes.looks.layer[chosen], first),
+        shapely.length(clipped),
+    )
+    for at in np.lexsort((lengths, layers))[::-1].tolist():
+        if lengths[at] > 40:
+            chains = shapely.get_parts(clipped[at])
+            longest = chains[np.argsort(-shapely.length(chains))[:3]]
+            yield (
+                Layer(layers[at]),
+                texts.at(numbers[at]),
+                [shapely.get_coordinates(c) for c in longest],
+            )
+
+
+def _measured(chain: Floats) -> Floats:
+    return np.r_[0, np.cumsum(np.hypot(*np.diff(chain, axis=0).T))]  # type: ignore[no-any-return]
+
+
+def _at(chain: Floats, along: Floats, distances: Floats) -> Floats:
+    return np.stack([np.interp(distances, along, axis) for axis in chain.T], axis=-1)
+
+
+def _along(text: str, face: Face, chains: list[Floats], space: Space) -> Iterator[QPainterPath]:
+    """Yield a name laid along a straight enough part of its road that is free."""
+    lettering = letter(text, face)
+    for chain in chains if lettering.glyphs else ():
+        along = _measured(chain)
+        slack = along[-1] - lettering.width - 12
+        for share in (0.5, 0.25, 0.75, 0.02, 0.98) if slack > 0 else ():
+            ends = 6 + share * slack + np.array([0, lettering.width])
+            start, end = _at(chain, along, ends)
+            sense = 1 if end[0] >= start[0] else -1  # so that it is never upside down
+            centres = ends.mean() + sense * (lettering.centres - lettering.width / 2)
+            behind, ahead = (_at(chain, along, centres + sense * offset) for offset in (-7, 7))
+            degrees = np.degrees(np.unwrap(np.arctan2(*(ahead - behind).T[::-1])))
+            if (
+                np.ptp(degrees) > _MOST_BENDING
+                or abs(np.diff(degrees)).max(initial=0) > _SHARPEST_BEND
+            ):
+                continue
+            places = (behind + ahead) / 2
+            if space.claim(places, (lettering.height / 2,) * 2):
+                yield lettering.laid(places, degrees)
+
+
+def _paint_number(
+    painter: QPainter, text: str, chains: list[Floats], edge: str, palette: Palette, space: Space
+) -> None:
+    lettering, along = letter(text, Face(10, bold=True)), _measured(chains[0])
+    half = lettering.width / 2 + 4, 8
+    if len(text) > _LONGEST_NUMBER or along[-1] < 70:
+        return
+    for place in _at(chains[0], along, along[-1] * np.array([0.5, 0.3, 0.7])):
+        if space.claim(place[None], half, gap_px=8):
+            x, y = place.round().tolist()
+            painter.setPen(pen_of(edge if palette.hairline else palette.arrow, 1))
+            painter.setBrush(QColor(palette.shield))
+            painter.drawRoundedRect(QRectF(x - half[0], y - 7.5, 2 * half[0], 15), 3, 3)
+            painter.fillPath(lettering.level(x, y), QColor(palette.ink[Layer.STREET]))
+            return
+
+
+def _paint_arrows(painter: QPainter, roads: Shapes, palette: Palette, space: Space) -> None:
+    arrows = []
+    for line, marks in zip(roads.lines.each(), roads.looks.marks.tolist(), strict=True):
+        chain = line[::-1] if marks & Mark.AGAINST else line
+        along = _measured(chain)
+        count = max(round(along[-1] / _ARROW_EVERY_PX), along[-1] > 36)
+        distances = (np.arange(count) + 0.5) * along[-1] / max(count, 1)
+        for behind, ahead in zip(*(_at(chain, along, distances + d) for d in (-4, 4)), strict=True):
+            if space.claim(((behind + ahead) / 2)[None], (5, 5)):
+                x, y = (ahead - behind) / max(np.hypot(*(ahead - behind)), 1e-6)
+                turned = _ARROW @ [(x, y), (-y, x)] + (behind + ahead) / 2
+                arrows += [turned[:2], turned[2:]]
+    if arrows:
+        painter.strokePath(path_of(Lines.of(arrows)), pen_of(palette.arrow, 1.1))

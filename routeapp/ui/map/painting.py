@@ -1,0 +1,88 @@
+"""Painting one tile."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from routeapp.drawing.layers import AREAS, LINES, ROADS, Layer, Mark
+from routeapp.drawing.scene import Scene, Shapes
+from routeapp.drawing.style import DASHES, LINK_WIDTH, Palette, width_px
+from routeapp.ui.map.labels import paint_labels
+from routeapp.ui.map.paths import path_of, pen_of, stroke
+
+TILE_PX = 512
+
+_MARGIN_PX = 24  # half the widest line
+_OUTLINED_BUILDINGS_FROM = 16.5
+_LEAST_CASED_PX = 2
+_LEVELS_FROM = 13  # farther out, bridges and tunnels are drawn as any other road
+
+
+def paint_tile(
+    scene: Scene, palette: Palette, zoom: float, column: int, row: int, ratio: float
+) -> QImage:
+    """Return a tile, with `ratio` pixels of the screen to each of its own."""
+    side = round(TILE_PX * ratio)
+    image = QImage(side, side, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(QColor(palette.land))
+    corner, size = np.array([column, row], np.float64) * TILE_PX, np.full(2, float(TILE_PX))
+    shapes = scene.view(zoom, corner, size, _MARGIN_PX)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _paint_areas(painter, shapes, palette, zoom)
+        lines = shapes.take(np.isin(shapes.looks.layer, LINES))
+        levels = lines.looks.level * (zoom >= _LEVELS_FROM)
+        for level in np.unique(levels).tolist():
+            _paint_lines(painter, lines.take(levels == level), level, palette, zoom)
+        paint_labels(painter, shapes, scene.texts, palette, zoom, TILE_PX)
+    return image
+
+
+def _paint_areas(painter: QPainter, shapes: Shapes, palette: Palette, zoom: float) -> None:
+    for layer in AREAS:
+        if (here := shapes.looks.layer == layer).any():
+            rings = shapes.lines.take(here)
+            painter.fillPath(path_of(rings), QColor(palette.fills[layer]))
+            if layer == Layer.BUILDING and zoom >= _OUTLINED_BUILDINGS_FROM:
+                stroke(painter, rings, pen_of(palette.casings[layer], 0.7))
+
+
+def _paint_lines(
+    painter: QPainter, shapes: Shapes, level: int, palette: Palette, zoom: float
+) -> None:
+    """Paint one level: all its casings before any of its roads, so that junctions are open."""
+    is_link = (shapes.looks.marks & Mark.LINK.value) != 0
+    groups = [
+        (layer, shapes.lines.take(here), width_px(layer, zoom) * (LINK_WIDTH if link else 1))
+        for link in (True, False)
+        for layer in LINES
+        if (here := (shapes.looks.layer == layer) & (is_link == link)).any()
+    ]
+    groups.sort(key=lambda group: group[0] in ROADS)
+    flat, round_cap = Qt.PenCapStyle.FlatCap, Qt.PenCapStyle.RoundCap
+    for layer, lines, width in groups:
+        if layer not in ROADS:
+            painter.setOpacity(0.35 if level < 0 else 1)
+            stroke(painter, lines, pen_of(palette.fills[layer], width, DASHES.get(layer, ())))
+            painter.setOpacity(1)
+    for layer, lines, width in groups:
+        if layer in ROADS and width >= _LEAST_CASED_PX:
+            colour = palette.bridge if level > 0 and zoom >= 15 else palette.casings[layer]
+            edge, dashes = min(1 + width / 10, 2.4), (6 / width, 4 / width) if level < 0 else ()
+            stroke(
+                painter, lines, pen_of(colour, width + edge, dashes, flat if level else round_cap)
+            )
+    for layer, lines, width in groups:
+        if layer in ROADS:
+            fill = QColor(palette.fills[layer])
+            if width < _LEAST_CASED_PX:  # a hairline needs its casing's colour to be seen
+                fill = _mixed(fill, QColor(palette.casings[layer]), palette.hairline)
+            if level < 0:
+                fill = _mixed(fill, QColor(palette.land), 0.6)
+            stroke(painter, lines, pen_of(fill, width))
+
+
+def _mixed(one: QColor, other: QColor, share: float) -> QColor:
+    channels = zip(one.getRgb(), other.getRgb(), strict=True)  # type: ignore[call-overload]
+    return QColor(*(round(a + (b - a) * share) for a, b in channels))

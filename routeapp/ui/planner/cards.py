@@ -1,0 +1,169 @@
+"""The routes as cards."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QEnterEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QFrame, QWidget
+
+from routeapp.app.plan import Plan
+from routeapp.app.wording import differences
+from routeapp.ui.map.paths import pen_of
+from routeapp.ui.planner.model import Planner
+from routeapp.ui.widgets import STRETCH, column, label, row, show_text
+from routeapp.units import say_duration
+
+_MOST_CARDS = 3
+
+
+class Card(QFrame):
+    """One route. Clicking it only shows it."""
+
+    def __init__(self, planner: Planner, number: int) -> None:
+        super().__init__()
+        self._planner, self._number = planner, number
+        self.duration, self.summary = label(role="large"), label(role="muted")
+        self.via, self.verdict = label(wrap=True), label(wrap=True)
+        self.warnings = label(role="warning", wrap=True)
+        layout = column(
+            row(self.duration, STRETCH, self.summary),
+            self.via,
+            self.verdict,
+            self.warnings,
+            spacing=2,
+        )
+        layout.setContentsMargins(46, 9, 12, 10)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_route(self, plan: Plan) -> None:
+        """Fill the card in."""
+        route, via, units = plan.routes[self._number], plan.vias[self._number], self._planner.units
+        arrival = plan.arrival(route)
+        day = f"{arrival:%a} " * (arrival.date() != plan.depart.date())
+        times = f"{plan.depart:%H:%M} to" if self._planner.trip.arrive else "arrive"
+        self.duration.setText(say_duration(route.duration_s))
+        self.summary.setText(f"{units.distance(route.distance_m)} · {times} {day}{arrival:%H:%M}")
+        show_text(self.via, via and f"via {via}")
+        if self._number:
+            show_text(
+                self.verdict,
+                differences(route.attributes, plan.routes[0].attributes, units),
+                "muted",
+            )
+        else:
+            show_text(
+                self.verdict,
+                "Best for you" if self._planner.settings.choices else "Recommended",
+                "good",
+            )
+        show_text(self.warnings, "\n".join(f"⚠ {warning}" for warning in route.warnings_in(units)))
+        labels = self.duration, self.summary, self.via, self.verdict, self.warnings
+        self.setAccessibleName(
+            f"Route {self._number + 1}: {', '.join(filter(None, (each.text() for each in labels)))}"
+        )
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """Paint the frame and the number, in the route's colour."""
+        planner, theme = self._planner, self._planner.theme
+        colour, is_selected = theme.route(self._number), planner.selected == self._number
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            is_lit = is_selected or planner.hovered == self._number
+            painter.setPen(pen_of(colour if is_lit else theme.line, 2 if is_selected else 1))
+            painter.setBrush(QColor(theme.card))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 10, 10)
+            middle = QPointF(24, self.duration.geometry().center().y() + 1)
+            painter.setPen(pen_of(theme.text if self.hasFocus() else colour, 1.5))
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(middle, 11, 11)
+            font = self.font()
+            font.setBold(True)
+            painter.setFont(font)
+            painter.setPen(QColor(theme.on_accent))
+            box = QRectF(middle.x() - 11, middle.y() - 11, 22, 22)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(self._number + 1))
+
+    def mousePressEvent(self, _event: QMouseEvent) -> None:
+        """Look at the route."""
+        self._planner.select(self._number)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space and Enter look at the route; the arrows go to its neighbours."""
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._planner.select(self._number)
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._planner.select(
+                self._planner.selected + (1 if event.key() == Qt.Key.Key_Down else -1)
+            )
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """The keyboard highlights as the pointer does."""
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._planner.hover(self._number)
+
+    def focusOutEvent(self, _event: QFocusEvent) -> None:
+        """Stop highlighting."""
+        self._planner.hover(-1)
+        self.update()
+
+    def enterEvent(self, _event: QEnterEvent) -> None:
+        """Highlight the route on the map."""
+        self._planner.hover(self._number)
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        """Stop highlighting."""
+        self._planner.hover(-1)
+
+
+class Cards(QWidget):
+    """The cards of the plan or, without one, what to do next."""
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner = planner
+        self.cards, self.note = (
+            [Card(planner, number) for number in range(_MOST_CARDS)],
+            label(wrap=True),
+        )
+        self.note.setMargin(6)
+        layout = column(*self.cards, self.note, STRETCH, spacing=7)
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+        planner.plan_changed.connect(self._refresh)
+        planner.looks_changed.connect(self._refresh)
+        planner.selection_changed.connect(self.update)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        planner, plan = self._planner, self._planner.plan
+        for number, card in enumerate(self.cards):
+            card.setVisible(plan is not None and number < len(plan.routes))
+            if plan and number < len(plan.routes):
+                card.show_route(plan)
+        show_text(
+            self.note, planner.problem or self._next_step(), "error" if planner.problem else "muted"
+        )
+
+    def _next_step(self) -> str:
+        planner = self._planner
+        if not planner.has_map:
+            return "Getting the map ready…"
+        if planner.plan is None:
+            missing = "destination" if planner.trip.stops[0] else "start"
+            return f"Type an address or a name above, or click the map to set your {missing}."
+        if planner.is_sample and planner.settings.choices == 0:
+            return (
+                "This is a sample trip. Take the route that you would drive, and see what is learned. "
+                "Then click the map for a trip of your own, or get your region from the Map menu."
+            )
+        return ""

@@ -1,0 +1,86 @@
+"""The directions of the route being looked at."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from routeapp.guidance.route import Route
+from routeapp.guidance.steps import Action, Step
+from routeapp.ui.jobs import Lane
+from routeapp.ui.planner.model import Planner
+from routeapp.ui.theme import icon
+
+_ICONS = {
+    Action.DEPART: "navigation-variant",
+    Action.U_TURN: "arrow-u-down-left",
+    Action.MERGE: "call-merge",
+    Action.ROUNDABOUT: "rotate-left",
+    Action.FERRY: "ferry",
+    Action.LAND: "car",
+    Action.STOP: "map-marker",
+    Action.ARRIVE: "flag-checkered",
+}
+_TURNS = {"left": "arrow-left-top", "right": "arrow-right-top"}
+_TURNS |= {"sharp left": "arrow-bottom-left", "sharp right": "arrow-bottom-right"}
+
+
+class Directions(QListWidget):
+    """A click on a step, or moving to it with the keyboard, shows it on the map."""
+
+    step_shown = Signal(float, float)
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner = planner
+        self._listed: tuple[Route | None, object] = None, None
+        self._steps: tuple[Step, ...] = ()
+        self.setObjectName("steps")
+        self.setAccessibleName("Directions")
+        self.setWordWrap(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setIconSize(QSize(22, 22))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.itemSelectionChanged.connect(self._on_step)
+        self.itemClicked.connect(self._on_step)
+        for changed in planner.plan_changed, planner.selection_changed, planner.looks_changed:
+            changed.connect(self._refresh)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        """Steps are worked out only when they can be seen."""
+        self._refresh()
+
+    def _refresh(self) -> None:
+        planner, route = self._planner, self._planner.route
+        if self.isVisible() and self._listed != (route, planner.units):
+            self._listed = route, planner.units
+            planner.jobs.run(
+                Lane.SEARCHING, lambda _: route.steps if route else (), self._list, topic=self
+            )
+
+    def _list(self, steps: tuple[Step, ...]) -> None:
+        self._steps = ()
+        self.clear()
+        self._steps, icons = steps, {name: icon(name) for name in set(map(_icon_of, steps))}
+        for step in steps:
+            then = (
+                f"\nthen {self._planner.units.distance(step.distance_m)}"
+                if step.distance_m >= 1
+                else ""
+            )
+            self.addItem(QListWidgetItem(icons[_icon_of(step)], step.text + then))
+        if not steps:
+            self.addItem(empty := QListWidgetItem("Directions appear here once there is a route."))
+            empty.setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _on_step(self) -> None:
+        if self.selectedItems() and 0 <= self.currentRow() < len(self._steps):
+            self.step_shown.emit(*self._steps[self.currentRow()].place)
+
+
+def _icon_of(step: Step) -> str:
+    side = step.direction.rpartition(" ")[2]
+    bearing = f"arrow-top-{side}" if side in ("left", "right") else "arrow-up"
+    return _ICONS.get(step.action) or (
+        _TURNS.get(step.direction, bearing) if step.action == Action.TURN else bearing
+    )

@@ -1,0 +1,205 @@
+"""The canvas with the trip on it, and what floats over it."""
+
+import functools
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QWidget
+
+from routeapp.app.trip import Trip
+from routeapp.app.wording import stop_letters
+from routeapp.drawing.mercator import metres_per_px, to_world
+from routeapp.geo import Point
+from routeapp.guidance.stop import Stop
+from routeapp.routing.avoid import Area, Stretch
+from routeapp.ui.jobs import Jobs, Lane
+from routeapp.ui.map.canvas import Canvas
+from routeapp.ui.map.overlay import Marker, RouteLine
+from routeapp.ui.planner.model import Planner
+from routeapp.ui.planner.weights import WeightsPanel
+from routeapp.ui.widgets import add_action, button, column, icon_button, label, literal, row
+from routeapp.units import say_duration
+
+_EDGE_PX = 12
+_POINTING_PX = 14
+_AREA_RADIUS_PX = 70
+_PROGRESS_AFTER_MS = 300
+
+
+class ProgressPanel(QFrame):
+    """Long work, with a way to cancel it. Quick work never shows."""
+
+    def __init__(self, jobs: Jobs, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("floating")
+        self.setFixedWidth(380)
+        self.doing, self.bar = label(wrap=True), QProgressBar(maximum=1000, textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.cancel = button("Cancel", jobs.cancel)
+        self.setLayout(row(column(self.doing, self.bar), self.cancel, spacing=14, margin=12))
+        self.hide()
+        self._delay = QTimer(self, singleShot=True, interval=_PROGRESS_AFTER_MS)
+        self._delay.timeout.connect(self.show)
+        jobs.progressed.connect(self._on_progress)
+        jobs.quiet.connect(self._delay.stop)
+        jobs.quiet.connect(self.hide)
+
+    def _on_progress(self, doing: str, share: float) -> None:
+        self.doing.setText(f"{doing}…")
+        self.bar.setMaximum(1000 if share < 1 else 0)  # a last step of unknown length
+        self.bar.setValue(round(1000 * share))
+        if not (self.isVisible() or self._delay.isActive()):
+            self._delay.start()
+
+
+class MapView(Canvas):
+    """Shows the planner's state, and turns clicks and drags into its intents."""
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner = planner
+        self.weights, self.progress = WeightsPanel(planner, self), ProgressPanel(planner.jobs, self)
+        self.zoom_in = icon_button("plus", "Zoom in", lambda: self.zoom_by(1))
+        self.zoom_out = icon_button("minus", "Zoom out", lambda: self.zoom_by(-1))
+        self._buttons = QFrame(self, objectName="floating")
+        whole = icon_button("fit-to-screen-outline", "Show the whole trip", self.show_trip)
+        self._buttons.setLayout(column(self.zoom_in, self.zoom_out, whole, spacing=0, margin=3))
+        for floating in self.weights, self.progress, self._buttons:
+            floating.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+            floating.setCursor(Qt.CursorShape.ArrowCursor)
+        self.menu = QMenu(self)
+
+        self.resized.connect(self.arrange)
+        self.clicked.connect(self._on_click)
+        self.menu_wanted.connect(self._offer_menu)
+        self.route_clicked.connect(planner.select)
+        self.route_hovered.connect(planner.hover)
+        self.stop_grabbed.connect(planner.grab_stop)
+        self.route_grabbed.connect(lambda number, *point: planner.grab_route(number, point))
+        self.dragged.connect(lambda lat, lon: planner.drag((lat, lon)))
+        self.dropped.connect(planner.drop)
+        planner.trip_changed.connect(self._show_trip)
+        planner.settings_changed.connect(self._show_trip)
+        planner.plan_changed.connect(self._show_plan)
+        planner.selection_changed.connect(self._show_selection)
+        planner.looks_changed.connect(self._show_looks)
+        planner.view_wanted.connect(self.show_trip)
+
+    def show_trip(self) -> None:
+        """Bring the whole trip into view or, without one, the whole map."""
+        plan, stops = self._planner.plan, self._planner.trip.filled
+        if plan:
+            self.fit(np.concatenate([route.coordinates for route in plan.routes]))
+        elif stops:
+            self.fit(np.array([tuple(stop) for stop in stops]), most_zoom=16)
+        elif self.scene:
+            self.fit(self.scene.heart)
+
+    def show_step(self, lat: float, lon: float) -> None:
+        """Go to a step of the directions."""
+        self.overlay.spotlight = lat, lon
+        self.fit(np.array([(lat, lon)]))
+
+    def arrange(self) -> None:
+        """Put the floating widgets in their corners."""
+        for floating in self.weights, self.progress, self._buttons:
+            floating.adjustSize()
+        right, bottom = self.width() - _EDGE_PX, self.height() - 30
+        self.weights.move(right - self.weights.width(), _EDGE_PX)
+        self._buttons.move(right - self._buttons.width(), bottom - self._buttons.height())
+        self.progress.move((self.width() - self.progress.width()) // 2, bottom - 80)
+        is_in_the_way = not self.weights.isHidden() and self.width() > 2.2 * self.weights.width()
+        self.margins = 40, 40, 30 + (self.weights.width() if is_in_the_way else 30), 40
+
+    def _show_trip(self) -> None:
+        planner, overlay, stops = self._planner, self.overlay, self._planner.trip.stops
+        lettered = enumerate(zip(stops, stop_letters(stops), strict=True))
+        overlay.markers = [
+            Marker(n, (stop.lat, stop.lon), letter) for n, (stop, letter) in lettered if stop
+        ]
+        avoided = planner.trip.avoid | planner.settings.always_avoid
+        overlay.avoided_roads = [
+            (each.lat, each.lon) for each in avoided if isinstance(each, Stretch)
+        ]
+        overlay.avoided_areas = [each.corners for each in avoided if isinstance(each, Area)]
+        self.update()
+
+    def _show_plan(self) -> None:
+        routes = self._planner.plan.routes if self._planner.plan else ()
+        centre_lon = self.scene.centre_lon if self.scene else 0
+        self.overlay.spotlight = None
+        self.overlay.set_routes(
+            [
+                RouteLine(
+                    to_world(route.coordinates, centre_lon),
+                    f"{number} · {say_duration(route.duration_s)}",
+                )
+                for number, route in enumerate(routes, 1)
+            ]
+        )
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        self.overlay.selected, self.overlay.hovered = self._planner.selected, self._planner.hovered
+        self.update()
+
+    def _show_looks(self) -> None:
+        self.theme, self.units = self._planner.theme, self._planner.units
+        self.arrange()
+        self.update()
+
+    def _on_click(self, lat: float, lon: float, position: QPoint) -> None:
+        """Fill the first empty stop. With none, ask rather than spoil the trip."""
+        planner = self._planner
+        trip = Trip() if planner.is_sample else planner.trip
+        if None in trip.stops:
+            planner.edit(trip.with_stop(trip.stops.index(None), Stop(lat, lon)))
+        else:
+            self._offer_menu(lat, lon, position)
+
+    def _offer_menu(self, lat: float, lon: float, position: QPoint) -> None:
+        planner, scale = self._planner, metres_per_px(lat, self.view.zoom)
+
+        def done(road: Stretch | None) -> None:
+            self._fill_menu((lat, lon), road, scale)
+            self.menu.popup(position)
+
+        if planner.has_map:
+            planner.jobs.run(
+                Lane.PLANNING,
+                lambda _: planner.advisor.road_at((lat, lon), _POINTING_PX * scale),
+                done,
+                topic=self.menu,
+            )
+
+    def _fill_menu(self, point: Point, road: Stretch | None, metres_per_px: float) -> None:
+        planner, menu, stop = self._planner, self.menu, Stop(*point)
+        menu.clear()
+        add_action(menu, "&Start here", lambda: planner.edit(planner.trip.with_stop(0, stop)))
+        add_action(
+            menu,
+            "&Drive here",
+            lambda: planner.edit(planner.trip.with_stop(len(planner.trip.stops) - 1, stop)),
+        )
+        add_action(
+            menu,
+            "Add a s&top here",
+            lambda: planner.edit(planner.trip.inserting(len(planner.trip.stops) - 1, stop)),
+        )
+        add_action(menu, "&New trip from here", lambda: planner.edit(Trip((stop, None))))
+        menu.addSeparator()
+        radius_m, radius = planner.units.round_distance(
+            min(_AREA_RADIUS_PX * metres_per_px, 100_000)
+        )
+        places: list[tuple[Stretch | Area, str]] = [
+            (Area.around(point, radius_m), f"everything within {radius}")
+        ]
+        if road:
+            places.insert(0, (road, f"this stretch of {literal(road.name) or 'road'}"))
+        for always, verb in (False, "Avoid"), (True, "Always avoid"):
+            for place, words in places:
+                add_action(
+                    menu,
+                    f"{verb} {words}",
+                    functools.partial(planner.set_avoided, place, True, always=always),
+                )

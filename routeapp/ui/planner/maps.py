@@ -1,0 +1,146 @@
+"""Opening the current map for the planner, and changing the maps."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from routeapp import bundled
+from routeapp.app.atlas import Atlas
+from routeapp.app.trip import Trip
+from routeapp.drawing.scene import Scene
+from routeapp.errors import CancelledError, MapTooLargeError
+from routeapp.geo import Box
+from routeapp.guidance.stop import Stop
+from routeapp.progress import Progress
+from routeapp.store.maps import MapEntry
+from routeapp.ui.jobs import Lane
+from routeapp.ui.planner.model import Planner
+
+if TYPE_CHECKING:
+    from routeapp.app.atlas import MapFile
+
+
+class Maps(QObject):
+    """A map opens in stages, so that each is of use as soon as it is ready."""
+
+    opened = Signal(object)  # its Scene
+    listed = Signal()
+    too_large = Signal(str, object)  # why, and a function that tries again within a Box
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner, self._advisor, self._jobs = planner, planner.advisor, planner.jobs
+        self.entries: Sequence[MapEntry] = []
+
+    def open(self) -> None:
+        """Show the current map, then plan on it, then make it searchable."""
+        planner, atlas = self._planner, self._advisor.maps
+
+        def draw(progress: Progress) -> tuple[Scene, Sequence[MapEntry]]:
+            return atlas.current(progress).scene(progress), atlas.list()
+
+        def drawn(result: tuple[Scene, Sequence[MapEntry]]) -> None:
+            scene, self.entries = result
+            self.opened.emit(scene)
+            self.listed.emit()
+            self._suit_trip(scene.box)
+            run(self._advisor.get_ready, ready)
+
+        def ready(_: object) -> None:
+            planner.has_map = True
+            planner.replan()
+            run(lambda progress: atlas.current(progress).index(progress), indexed)
+
+        def indexed(_: object) -> None:
+            planner.can_search = True
+            planner.name_stops()
+
+        def run(work: Callable[[Progress], object], done: Callable[..., None]) -> None:
+            self._jobs.run(Lane.MAPS, work, done, self._not_opened, topic="open")
+
+        planner.has_map = planner.can_search = False
+        planner.replan()
+        run(draw, drawn)
+
+    def add(self, files: "list[MapFile]", crop: Box | None = None) -> None:
+        """Import files or regions as a new map."""
+        self._change(lambda atlas, progress: atlas.add(files, crop=crop, progress=progress), files)
+
+    def extend(self, name: str, files: "list[MapFile]") -> None:
+        """Add neighbours to a map."""
+        self._change(lambda atlas, progress: atlas.extend(name, files, progress))
+
+    def use(self, name: str) -> None:
+        """Switch to a map."""
+        self._change(lambda atlas, _: atlas.use(name))
+
+    def remove(self, name: str) -> None:
+        """Delete a map."""
+        self._change(lambda atlas, progress: atlas.remove(name, progress))
+
+    def update(self, name: str) -> None:
+        """Fetch a newer version of a map."""
+
+        def done(changed: bool) -> None:
+            if changed:
+                self.open()
+            self._planner.said.emit(
+                f"{name} {'has been updated' if changed else 'is up to date'}.", ""
+            )
+
+        self._jobs.run(Lane.MAPS, lambda progress: self._advisor.maps.update(name, progress), done)
+
+    def export(self, file: Path) -> None:
+        """Write the current map as GraphML."""
+        note = f"Saved {file.name}. GraphML cannot hold the map's turn restrictions."
+        self._jobs.run(
+            Lane.MAPS,
+            lambda progress: self._advisor.maps.export_graphml(file, progress),
+            lambda _: self._planner.said.emit(note, ""),
+        )
+
+    def _change(
+        self, work: Callable[[Atlas, Progress], object], files: "list[MapFile] | None" = None
+    ) -> None:
+        def failed(error: Exception) -> None:
+            if files and isinstance(error, MapTooLargeError):
+                self.too_large.emit(str(error), lambda crop: self.add(files, crop))
+            else:
+                self._jobs.failed.emit(error)
+
+        self._planner.said.emit("", "")
+        self._jobs.run(
+            Lane.MAPS,
+            lambda progress: work(self._advisor.maps, progress),
+            lambda _: self.open(),
+            failed,
+        )
+
+    def _not_opened(self, error: Exception) -> None:
+        if isinstance(error, CancelledError):
+            self._planner.said.emit("Cancelled. To go on, use the map again from Map > Maps.", "")
+        else:
+            self._jobs.failed.emit(error)
+        self._jobs.run(Lane.MAPS, lambda _: self._advisor.maps.list(), self._on_list)
+
+    def _on_list(self, entries: Sequence[MapEntry]) -> None:
+        self.entries = entries
+        self.listed.emit()
+
+    def _suit_trip(self, box: Box) -> None:
+        """Put away a trip that lies elsewhere. A newcomer to the bundled town gets a sample."""
+        planner, entry = self._planner, self.entries[0]
+        if planner.trip.filled and not any(box.holds(*stop) for stop in planner.trip.filled):
+            planner.edit(Trip())
+        is_newcomer = planner.settings.choices == 0 and not planner.past
+        if entry.name == bundled.MAP_NAME and not planner.trip.filled and is_newcomer:
+            planner.set_trip(Trip(tuple(Stop(*point) for point in bundled.SAMPLE_TRIP)), show=True)
+            planner.is_sample = True
+            planner.trip_changed.emit()
+        if entry.lacks_restrictions:
+            planner.said.emit(
+                "This map is from GraphML, which has no turn restrictions. Watch the signs.",
+                "warning",
+            )

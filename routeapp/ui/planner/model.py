@@ -1,0 +1,286 @@
+"""The planner's state: the trip being edited, its plan, and what has been learned."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from routeapp.app import wording
+from routeapp.app.advisor import Advisor
+from routeapp.app.plan import Plan
+from routeapp.app.trip import Trip
+from routeapp.geo import Point
+from routeapp.guidance.route import Route
+from routeapp.guidance.stop import Stop
+from routeapp.places.place import Place
+from routeapp.progress import Progress
+from routeapp.roads.vehicle import Vehicle
+from routeapp.routing.avoid import Avoid
+from routeapp.ui.jobs import Jobs, Lane
+from routeapp.ui.theme import LIGHT
+from routeapp.units import Units
+
+_MOST_UNDO = 200
+
+
+class Settings(NamedTuple):
+    """What is known of the driver, as last read from the advisor."""
+
+    weights: dict[str, float]
+    choices: int
+    vehicle: Vehicle
+    always_avoid: frozenset[Avoid]
+    places: dict[str, Place]
+    recent: list[Place]
+    trips: dict[str, Trip]
+
+    @classmethod
+    def of(cls, advisor: Advisor) -> "Settings":
+        """Read them."""
+        notebook = advisor.notebook
+        return cls(
+            *(advisor.weights(), advisor.history_length(), advisor.vehicle, advisor.always_avoid),
+            *(notebook.places(), notebook.recent_places(), notebook.trips()),
+        )
+
+
+class Planner(QObject):
+    """Widgets show this and call its methods. All slow work goes through `jobs`."""
+
+    trip_changed = Signal()
+    plan_changed = Signal()
+    selection_changed = Signal()
+    settings_changed = Signal()
+    looks_changed = Signal()  # the theme or the units
+    view_wanted = Signal()  # the trip should be brought into view
+    said = Signal(str, str)  # a message, and its role in the theme
+
+    def __init__(self, advisor: Advisor, jobs: Jobs) -> None:
+        super().__init__()
+        self.advisor, self.jobs = advisor, jobs
+        self.trip, self.settings = Trip(), Settings.of(advisor)
+        self.plan: Plan | None = None
+        self.problem = ""  # why there is no plan
+        self.selected, self.hovered = 0, -1
+        self.taken = self.is_sample = self.has_map = self.can_search = False
+        self.theme, self.units = LIGHT, Units.METRIC
+        self.past: list[Trip] = []
+        self.future: list[Trip] = []
+        self._dragged: int | None = None
+        self._is_current = self._wants_view = False
+        self._just_taken: Route | None = None
+
+    @property
+    def route(self) -> Route | None:
+        """The route being looked at."""
+        return self.plan and self.plan.routes[self.selected]
+
+    @property
+    def can_take(self) -> bool:
+        """Whether there is a route that has not been taken yet."""
+        return self.plan is not None and self._is_current and not self.taken
+
+    def edit(self, trip: Trip, *, show: bool = False) -> None:
+        """Change the trip, as one step that can be undone."""
+        if trip != self.trip:
+            self._remember()
+            self.set_trip(trip, show=show)
+
+    def set_trip(self, trip: Trip, *, show: bool = False) -> None:
+        """Change the trip, and plan it."""
+        self.trip, self.is_sample, self._wants_view = trip, False, show
+        self._just_taken = None
+        self.said.emit("", "")
+        self.trip_changed.emit()
+        self.replan()
+
+    def undo(self) -> None:
+        """Take the last edit back."""
+        if self.past:
+            self.future.append(self.trip)
+            self.set_trip(self.past.pop())
+
+    def redo(self) -> None:
+        """Make it again."""
+        if self.future:
+            self.past.append(self.trip)
+            self.set_trip(self.future.pop())
+
+    def pick_place(self, index: int, place: Place) -> None:
+        """Make a found place a stop."""
+        before = self.trip.stops[index]
+        stop = Stop(place.lat, place.lon, str(place), before.stay_s if before else 0)
+        self.edit(self.trip.with_stop(index, stop), show=True)
+        if place.approximate:
+            self.said.emit(
+                f"That house number is not on the map, so the stop is on {place.name}.", ""
+            )
+        self.change(lambda advisor: advisor.notebook.add_recent_place(place), replan=False)
+
+    def grab_stop(self, index: int) -> None:
+        """Begin dragging a stop. The whole drag is one edit."""
+        self._remember()
+        self._dragged = index
+
+    def grab_route(self, number: int, point: Point) -> None:
+        """Begin pulling a route through a new point."""
+        if self.plan and self._is_current:
+            filled = [index for index, stop in enumerate(self.trip.stops) if stop]
+            index = filled[self.plan.routes[number].leg_near(point)] + 1
+            self.grab_stop(index)
+            self.set_trip(self.trip.inserting(index, Stop(*point, passing=True)))
+
+    def drag(self, point: Point) -> None:
+        """Move what is being dragged."""
+        if self._dragged is not None and (stop := self.trip.stops[self._dragged]):
+            moved = dataclasses.replace(stop, lat=point[0], lon=point[1], name="")
+            self.set_trip(self.trip.with_stop(self._dragged, moved))
+
+    def drop(self) -> None:
+        """End a drag."""
+        self._dragged = None
+        self.replan()
+
+    def put_in_best_order(self) -> None:
+        """Reorder the stops in between."""
+        trip = self.trip
+
+        def done(stops: list[Stop]) -> None:
+            if self.trip == trip:
+                self.edit(trip.with_stops(stops))
+                self.said.emit(
+                    "The stops are already in the best order." * (stops == trip.filled), ""
+                )
+
+        self.jobs.run(
+            Lane.PLANNING, lambda _: self.advisor.best_order(trip.filled, trip.avoid), done
+        )
+
+    def select(self, number: int) -> None:
+        """Look at a route. That teaches nothing."""
+        if self.plan and 0 <= number < len(self.plan.routes) and number != self.selected:
+            self.selected, self.taken = number, False
+            self.selection_changed.emit()
+
+    def hover(self, number: int) -> None:
+        """Highlight a route; -1 for none."""
+        if number != self.hovered:
+            self.hovered = number
+            self.selection_changed.emit()
+
+    def take(self) -> None:
+        """Choose the route being looked at, learn from that, and plan again."""
+        plan, number, trip = self.plan, self.selected, self.trip
+        if plan is None or not self.can_take:
+            return
+        self._is_current = False
+        self.selection_changed.emit()
+
+        def choose(_: Progress) -> tuple[str, Settings]:
+            before = self.advisor.weights()
+            self.advisor.choose(plan, number)
+            return wording.lesson(before, self.advisor.weights()), Settings.of(self.advisor)
+
+        def done(result: tuple[str, Settings]) -> None:
+            self.said.emit(result[0], "good")
+            self._just_taken = plan.routes[number] if trip.same_places(self.trip) else None
+            self._on_settings(result[1], replan=True)
+
+        def failed(error: Exception) -> None:
+            self.jobs.failed.emit(error)
+            self.replan()
+
+        self.jobs.run(Lane.PLANNING, choose, done, failed)
+
+    def change(self, store: Callable[[Advisor], object], *, replan: bool = True) -> None:
+        """Store something of the driver's, and show the outcome."""
+
+        def work(_: Progress) -> Settings:
+            store(self.advisor)
+            return Settings.of(self.advisor)
+
+        self.jobs.run(Lane.PLANNING, work, functools.partial(self._on_settings, replan=replan))
+
+    def set_avoided(self, what: Avoid, avoided: bool, *, always: bool = False) -> None:
+        """Avoid something on this trip or on all, or stop avoiding it altogether."""
+        if not (avoided and always):
+            avoid = self.trip.avoid | {what} if avoided else self.trip.avoid - {what}
+            self.edit(dataclasses.replace(self.trip, avoid=avoid))
+        if always or (not avoided and what in self.settings.always_avoid):
+
+            def store(advisor: Advisor) -> None:
+                advisor.always_avoid = advisor.always_avoid - {what} | (
+                    {what} if avoided else set()
+                )
+
+            self.change(store)
+
+    def replan(self) -> None:
+        """Plan the trip as it is now."""
+        trip, self._is_current = self.trip, False
+        if len(trip.filled) < 2 or not self.has_map:
+            self.jobs.drop("plan")
+            self._on_plan(None)
+            return
+        count = 3 if self._dragged is None else 1
+
+        def work(_: Progress) -> Plan:
+            plan = self.advisor.plan(
+                trip.filled, count, trip.depart, trip.avoid, arrive=trip.arrive
+            )
+            plan.describe()
+            return plan
+
+        self.jobs.run(
+            Lane.PLANNING, work, self._on_plan, lambda error: self._on_plan(None, error), "plan"
+        )
+
+    def name_stops(self) -> None:
+        """Give a name to each stop that has only a place."""
+        nameless = [stop for stop in self.trip.filled if not stop.name]
+
+        def work(_: Progress) -> dict[Stop, str]:
+            return {stop: str(self.advisor.name_of((stop.lat, stop.lon))) for stop in nameless}
+
+        def done(names: dict[Stop, str]) -> None:
+            stops = [
+                s and dataclasses.replace(s, name=names.get(s, s.name)) for s in self.trip.stops
+            ]
+            if self._dragged is None and tuple(stops) != self.trip.stops:
+                self.trip = self.trip.with_stops(stops)
+                self.trip_changed.emit()
+                if self.plan and self._is_current:
+                    self.plan = self.plan.with_stops_named(self.trip.filled)
+                    self.plan_changed.emit()
+
+        if nameless and self.can_search and self._dragged is None:
+            self.jobs.run(Lane.SEARCHING, work, done, topic="names")
+
+    def _remember(self) -> None:
+        self.past, self.future = [*self.past[-_MOST_UNDO:], self.trip], []
+
+    def _on_settings(self, settings: Settings, *, replan: bool) -> None:
+        self.settings = settings
+        self.settings_changed.emit()
+        if replan:
+            self.replan()
+
+    def _on_plan(self, plan: Plan | None, error: Exception | None = None) -> None:
+        self.plan, self.problem, self._is_current = (
+            plan,
+            wording.problem(error) if error else "",
+            True,
+        )
+        self.selected, self.hovered, self.taken = 0, -1, False
+        if plan and (taken := self._just_taken):
+            self.plan, self.selected = plan.including(taken)
+            self.taken = True
+        self._just_taken = None
+        self.plan_changed.emit()
+        self.selection_changed.emit()
+        if self._wants_view and self.has_map:
+            self._wants_view = False
+            self.view_wanted.emit()
+        self.name_stops()

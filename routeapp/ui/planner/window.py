@@ -1,0 +1,185 @@
+"""The main window."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QLocale, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QTabWidget, QWidget
+
+from routeapp.app import wording
+from routeapp.app.advisor import Advisor
+from routeapp.app.trip import Trip
+from routeapp.errors import CancelledError, StorageError
+from routeapp.geo import Box
+from routeapp.ui import theme
+from routeapp.ui.jobs import Jobs
+from routeapp.ui.map.viewport import Viewport
+from routeapp.ui.planner.cards import Cards
+from routeapp.ui.planner.dialogs import CropDialog
+from routeapp.ui.planner.directions import Directions
+from routeapp.ui.planner.map_view import MapView
+from routeapp.ui.planner.maps import Maps
+from routeapp.ui.planner.maps_dialog import MapsDialog
+from routeapp.ui.planner.menus import Menus
+from routeapp.ui.planner.model import Planner
+from routeapp.ui.planner.options import Options
+from routeapp.ui.planner.stops import StopList
+from routeapp.ui.widgets import FittedScroll, button, column, icon_button, label, row, show_text
+from routeapp.units import Units
+
+
+class Window(QMainWindow):
+    """The trip and its routes on the left, and the map on the right."""
+
+    def __init__(self, advisor: Advisor) -> None:
+        super().__init__()
+        self.jobs, self._notebook = Jobs(), advisor.notebook
+        self.preferences = {key: self._notebook.preference(key, "") for key in ("theme", "units")}
+        self.planner = planner = Planner(advisor, self.jobs)
+        self._apply_preferences()
+        self.maps, self.canvas = Maps(planner), MapView(planner)
+        self.stops, self.options = (
+            StopList(planner, lambda: self.canvas.resting.centre),
+            Options(planner),
+        )
+        self.cards, self.directions = Cards(planner), Directions(planner)
+        self.maps_dialog: MapsDialog | None = None
+        self._lay_out()
+        self.menus = Menus(self)
+        self.export_button.clicked.connect(self.menus.export)
+
+        planner.said.connect(self.say)
+        planner.selection_changed.connect(self._show_buttons)
+        self.jobs.failed.connect(self.show_error)
+        self.maps.opened.connect(self.canvas.set_scene)
+        self.maps.listed.connect(self._show_title)
+        self.maps.too_large.connect(self._offer_crop)
+        self.directions.step_shown.connect(self.canvas.show_step)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_preferences)
+        self.setAcceptDrops(True)
+        self._restore()
+        planner.looks_changed.emit()
+        self.maps.open()
+
+    def say(self, text: str, role: str = "") -> None:
+        """Show a message above the routes, until the trip changes."""
+        show_text(self.message, text, role)
+        self._banner.setVisible(bool(text))
+
+    def show_error(self, error: BaseException) -> None:
+        """Show what went wrong, in place."""
+        self.say(wording.problem(error), "" if isinstance(error, CancelledError) else "error")
+
+    def show_maps(self) -> None:
+        """Open the dialog of maps."""
+        self.maps_dialog = self.maps_dialog or MapsDialog(self.planner, self.maps, self)
+        self.maps_dialog.open()
+        self.maps_dialog.place.setFocus()
+
+    def prefer(self, key: str, value: str) -> None:
+        """Change the theme or the units."""
+        self.preferences[key] = value
+        self.planner.change(
+            lambda advisor: advisor.notebook.set_preference(key, value), replan=False
+        )
+        self._apply_preferences()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Welcome files."""
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """Import dropped files as one map."""
+        self.maps.add(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """Finish what is being saved, and remember how things were."""
+        state = {
+            "geometry": bytes(self.saveGeometry().toBase64().data()).decode(),
+            "view": self.canvas.resting[:3],
+            "trip": self.planner.trip.to_json()
+            if not self.planner.is_sample or self.planner.settings.choices
+            else None,
+            "weights": self.menus.weights.isChecked(),
+        }
+        self.hide()
+        self.canvas.tiles.close()
+        self.jobs.close()
+        with contextlib.suppress(StorageError):  # a full disk must not keep the window open
+            self._notebook.set_preference("window", state)
+        event.accept()
+
+    def _lay_out(self) -> None:
+        self.message, self._banner = label(wrap=True), QFrame(objectName="banner")
+        self._banner.setLayout(
+            row(self.message, icon_button("close", "Dismiss", lambda: self.say("")), margin=8)
+        )
+        self._banner.hide()
+        routes = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        routes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        routes.setWidget(self.cards)
+        self.tabs = QTabWidget(accessibleName="Routes and directions")
+        self.tabs.addTab(routes, "Routes")
+        self.tabs.addTab(self.directions, "Directions")
+        self.take_button = button("Take this route", self.planner.take)
+        self.take_button.setObjectName("primary")
+        self.take_button.setToolTip("Only this teaches routeapp. Looking at a route does not.")
+        self.export_button = button("Export…", lambda: None, "export-variant")
+        self.export_button.setMinimumHeight(self.take_button.sizeHint().height())
+        buttons = row(self.take_button, self.export_button)
+        buttons.setStretch(0, 1)
+
+        terms = QWidget()
+        terms.setLayout(column(self.stops, self.options, spacing=8))
+        panel = QFrame(objectName="panel")
+        layout = column(FittedScroll(terms), self._banner, self.tabs, buttons, spacing=8, margin=12)
+        layout.setStretchFactor(self.tabs, 1)
+        panel.setLayout(layout)
+        panel.setFixedWidth(max(390, 26 * self.fontMetrics().height()))
+        whole = QWidget()
+        whole.setLayout(row(panel, self.canvas, spacing=0))
+        self.setCentralWidget(whole)
+        self._show_title()
+        self._show_buttons()
+
+    def _restore(self) -> None:
+        state = self._notebook.preference("window", {})
+        if not self.restoreGeometry(QByteArray.fromBase64(state.get("geometry", "").encode())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        self.canvas.move_to(Viewport(*state.get("view", ())))
+        self.menus.weights.setChecked(state.get("weights", True))
+        if state.get("trip"):
+            self.planner.set_trip(Trip.from_json(state["trip"]))
+        self.canvas.setFocus()
+
+    def _apply_preferences(self) -> None:
+        planner, wanted = self.planner, theme.named(self.preferences["theme"])
+        planner.units = Units.__members__.get(self.preferences["units"]) or Units.of_locale(
+            QLocale.system().name()
+        )
+        planner.theme = wanted
+        theme.apply(wanted)
+        planner.looks_changed.emit()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(
+            " – ".join([*(entry.name for entry in self.maps.entries[:1]), "routeapp"])
+        )
+
+    def _show_buttons(self) -> None:
+        self.take_button.setEnabled(self.planner.can_take)
+        self.take_button.setText(
+            "✓ You took this route" if self.planner.taken else "Take this route"
+        )
+        self.export_button.setEnabled(self.planner.plan is not None)
+
+    def _offer_crop(self, reason: str, try_again: Callable[[Box], None]) -> None:
+        region = self.maps_dialog and self.maps_dialog.region
+        dialog = CropDialog(self, reason, region.centre if region else None)
+        dialog.entered.connect(try_again)
+        dialog.open()

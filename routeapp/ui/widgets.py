@@ -1,0 +1,138 @@
+"""Small widgets and layouts. Whatever they are given is shown as plain text, never as markup."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from routeapp.ui.theme import icon
+
+STRETCH = None
+
+
+class FittedScroll(QScrollArea):
+    """As tall as what it holds, up to half the window; beyond that it scrolls."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._content = content
+        self.setWidget(content)
+
+    def sizeHint(self) -> QSize:
+        """Return the size that needs no scrolling, if there is room."""
+        wanted = (
+            max(self._content.heightForWidth(self.width()), 0) or self._content.sizeHint().height()
+        )
+        return QSize(100, min(wanted, self.window().height() // 2))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Follow the content as it grows and shrinks."""
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Return a label. The role picks its look in the theme."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    if wrap:  # one long word must not widen the window
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        widget.setSizePolicy(policy)
+    return widget
+
+
+def show_text(widget: QLabel, text: str, role: str | None = None) -> None:
+    """Set a label's text, and hide it if there is none."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+    if role is not None and role != widget.property("role"):
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def literal(text: str) -> str:
+    """Return a text for a menu or a button, where & would mark a shortcut and a tab begin one."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def button(text: str, clicked: Callable[[], object], icon_name: str = "") -> QPushButton:
+    """Return a push button."""
+    widget = QPushButton(text, autoDefault=False)
+    if icon_name:
+        widget.setIcon(icon(icon_name))
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def icon_button(
+    icon_name: str, name: str, clicked: Callable[[], object] | None = None
+) -> QToolButton:
+    """Return a button that shows only an icon, and tells its name to pointers and screen readers."""
+    widget = QToolButton(autoRaise=True)
+    widget.setIcon(icon(icon_name))
+    widget.setToolTip(name)
+    widget.setAccessibleName(name)
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def add_action(
+    menu: QMenu, text: str, chosen: Callable[[], object], keys: str | QKeySequence.StandardKey = ""
+) -> QAction:
+    """Add an entry to a menu."""
+    action = menu.addAction(text)
+    action.setShortcuts(
+        [QKeySequence(each) for each in keys.split()] if isinstance(keys, str) else keys
+    )
+    action.triggered.connect(lambda: chosen())
+    return action
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    """Lay items out side by side."""
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    """Lay items out one above the other."""
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def discard(widget: QWidget) -> None:
+    """Take a widget away, even from within one of its own signals."""
+    widget.hide()
+    widget.deleteLater()
+
+
+def _filled(
+    layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int, margin: int
+) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        elif item:
+            layout.addWidget(item)
+    return layout
