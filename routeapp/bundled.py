@@ -11,5 +11,5 @@ RESOURCES = (
 
 MAP_FILE = RESOURCES / "neubrandenburg.osm.pbf"
 MAP_NAME = "neubrandenburg"
-SAMPLE_TRIP = ((53.5437, 13.2200), (53.5660, 13.3020))
+SAMPLE_TRIP = ((53.54761, 13.27256), (53.5814, 13.28815))
 CREDIT = "© OpenStreetMap contributors"

@@ -1,7 +1,9 @@
 import os
 import socket
+import threading
 
 import pytest
+from services import Services
 from sketching import BERLIN, Town, osm_xml, places_in, restriction
 
 from routeapp import Advisor
@@ -41,6 +43,16 @@ def sketch(advisor, tmp_path):
         return Town(advisor, places, advisor.import_map(file))
 
     return draw
+
+
+@pytest.fixture
+def services(monkeypatch, tmp_path):
+    with Services(tmp_path) as server:
+        monkeypatch.setenv("ROUTEAPP_NOMINATIM_URL", server.url)
+        monkeypatch.setenv("ROUTEAPP_GEOFABRIK_URL", server.url)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

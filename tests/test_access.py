@@ -78,7 +78,9 @@ def test_tags_open_or_close_a_way(bypass, tags, expected):
     assert passes(bypass(way=tags)) == expected
 
 
-@pytest.mark.parametrize("value", ["destination", "private", "customers", "delivery", "no;destination"])
+@pytest.mark.parametrize(
+    "value", ["destination", "private", "customers", "delivery", "no;destination"]
+)
 def test_a_restricted_road_serves_a_stop_but_is_no_short_cut(bypass, value):
     town = bypass(way={"access": value})
     assert passes(town) == NEITHER
@@ -128,7 +130,11 @@ def test_a_destination_just_before_a_barrier_is_reached_from_the_near_side(bypas
         ({"access:conditional": "no @ Mo-Fr; yes @ (12:00-13:00)"}, (6, 1, 11), (6, 1, 12)),
         ({"access": "no", "motorcar:conditional": "yes @ (18:00-20:00)"}, (6, 1, 17), (6, 1, 19)),
         ({"oneway:conditional": "-1 @ (07:00-09:00)"}, (6, 1, 8), (6, 1, 10)),
-        ({"oneway": "reversible", "oneway:conditional": "yes @ (06:00-10:00)"}, (6, 1, 12), (6, 1, 7)),
+        (
+            {"oneway": "reversible", "oneway:conditional": "yes @ (06:00-10:00)"},
+            (6, 1, 12),
+            (6, 1, 7),
+        ),
     ],
     ids=str,
 )
@@ -202,7 +208,10 @@ def test_a_limit_is_not_relaxed_even_where_there_is_no_other_way(sketch):
 def test_a_track_is_used_only_where_it_is_needed_and_is_flagged(bypass):
     town = bypass(way={"highway": "track"})
     assert town.route("A", "D") == LONG
-    assert town.best("A", "1").warnings == ("100 m of unpaved road", "100 m of farm or forest track")
+    assert town.best("A", "1").warnings == (
+        "100 m of unpaved road",
+        "100 m of farm or forest track",
+    )
 
 
 def test_a_short_unpaved_road_that_is_clearly_better_is_used(sketch):
@@ -215,7 +224,9 @@ STRAIT = "A---B~~~~~~~~C~~~~~~~~D---E"
 FERRY = {"route": "ferry"}
 
 
-@pytest.mark.parametrize("tags", [{}, {"foot": "yes"}, {"access": "yes"}, {"motorcar": "no"}], ids=str)
+@pytest.mark.parametrize(
+    "tags", [{}, {"foot": "yes"}, {"access": "yes"}, {"motorcar": "no"}], ids=str
+)
 def test_a_ferry_that_does_not_take_cars_is_not_used(sketch, tags):
     with pytest.raises(RouteAppError, match="No road or ferry"):
         sketch(STRAIT, {"AB": {}, "BCD": FERRY | tags, "DE": {}}).route("A", "E")
@@ -223,7 +234,14 @@ def test_a_ferry_that_does_not_take_cars_is_not_used(sketch, tags):
 
 @pytest.mark.parametrize(
     ("duration", "minutes"),
-    [("45", 45), ("1:30", 90), ("01:05:30", 65.5), ("PT1H15M", 75), ("P1DT2H", 1560), ("40 min", 40)],
+    [
+        ("45", 45),
+        ("1:30", 90),
+        ("01:05:30", 65.5),
+        ("PT1H15M", 75),
+        ("P1DT2H", 1560),
+        ("40 min", 40),
+    ],
 )
 def test_a_ferry_takes_its_duration(sketch, duration, minutes):
     ferry = FERRY | {"motor_vehicle": "yes", "duration": duration}

@@ -9,7 +9,9 @@ from routeapp import Vehicle
 @pytest.fixture
 def kmh(sketch):
     def speed(tags, stops="AB", **options):
-        route = sketch("A" + "-" * 39 + "B", {"AB": {"highway": "trunk", **tags}}).best(*stops, **options)
+        route = sketch("A" + "-" * 39 + "B", {"AB": {"highway": "trunk", **tags}}).best(
+            *stops, **options
+        )
         return route.distance_m / route.duration_s * 3.6
 
     return speed

@@ -79,7 +79,9 @@ def test_two_towns_with_no_road_between_are_an_error(sketch):
 
 def test_a_point_far_from_any_road_is_an_error(sketch):
     town = sketch("A-B" + " " * 59 + "x", ["AB"])
-    with pytest.raises(OffMapError, match=r"The destination is 3\.0 km from the nearest road of sketch"):
+    with pytest.raises(
+        OffMapError, match=r"The destination is 3\.0 km from the nearest road of sketch"
+    ):
         town.route("A", "x")
     with pytest.raises(OffMapError, match="latitude first"):
         town.advisor.plan([town.places["A"][::-1], town.places["B"]])

@@ -67,7 +67,9 @@ def test_the_first_route_costs_what_dijkstra_finds(town, seed):
     for number, trip in enumerate(random_trips(town, 12, seed)):
         routes = town.plan(trip, count=1 + 2 * (number % 2), **options).routes
         oracle = oracle or turn_graph(routes[0])
-        assert routes[0].legs[0].price == pytest.approx(dijkstra(*oracle, routes[0]), rel=1e-9, abs=1e-4)
+        assert routes[0].legs[0].price == pytest.approx(
+            dijkstra(*oracle, routes[0]), rel=1e-9, abs=1e-4
+        )
         for route in routes:
             assert nx.is_path(oracle[0], route.legs[0].edges.tolist())
 

@@ -78,7 +78,9 @@ def test_broken_restrictions_are_skipped_and_counted(sketch):
         restriction("only_left_turn", "BF", "ED", "AB"),
         restriction("no_left_turn", "", "B", "AB"),
     ]
-    town = sketch(BLOCK, BLOCK_WAYS, restrictions=[("no_right_turn", "BF", "B", "BC")], relations=broken)
+    town = sketch(
+        BLOCK, BLOCK_WAYS, restrictions=[("no_right_turn", "BF", "B", "BC")], relations=broken
+    )
     assert (town.facts.restrictions, town.facts.broken_restrictions) == (1, 5)
     assert town.route("F", "A") == "FBA"
 
@@ -103,7 +105,11 @@ def test_a_ban_over_a_way_leaves_other_traffic_alone(sketch):
     town = sketch(LADDER, LADDER_WAYS, restrictions=[("no_right_turn", "AB", "BC", "CGJ")])
     assert town.route("A", "G") == "ABFIJG"
     assert town.route("F", "G", weights={"turns": 1}) in {"FBCG", "FIJG"}
-    assert (town.route("A", "D"), town.route("A", "1"), town.route("1", "G")) == ("ABCD", "AB1", "1CG")
+    assert (town.route("A", "D"), town.route("A", "1"), town.route("1", "G")) == (
+        "ABCD",
+        "AB1",
+        "1CG",
+    )
     assert town.route("G", "A") == "GCBA"
 
 
@@ -144,7 +150,10 @@ NO_LEFT = ("no_left_turn", "BF", "B", "AB")
 def test_a_u_turn_is_made_at_a_dead_end_and_costs_time(sketch):
     town = sketch(TEE, TEE_WAYS, restrictions=[NO_LEFT])
     assert town.route("F", "A") == "FBCGCBA"
-    assert town.best("F", "G").duration_s + town.best("G", "A").duration_s + 40 < town.best("F", "A").duration_s
+    assert (
+        town.best("F", "G").duration_s + town.best("G", "A").duration_s + 40
+        < town.best("F", "A").duration_s
+    )
 
 
 def test_a_u_turn_is_made_at_a_mini_roundabout_or_where_signed(sketch):

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from routeapp.cli import driver, maps, trips
-from routeapp.cli.session import Session
+from routeapp.cli.session import Session, say
 from routeapp.errors import RouteAppError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -21,12 +21,16 @@ def main() -> None:
     try:
         sys.exit(app(prog_name="routeapp", standalone_mode=False))
     except RouteAppError as error:
-        sys.exit(f"routeapp: {error}")
+        _fail(str(error), 1)
     except typer.Abort:
-        sys.exit("routeapp: Cancelled.")
+        _fail("Cancelled.", 130)
     except typer.TyperException as error:
         message = getattr(error, "format_message", error.__str__)()
-        print(f"routeapp: {message} See --help.", file=sys.stderr)
-        sys.exit(2)
+        _fail(f"{message} See --help.", 2)
     except BrokenPipeError:  # as under `| head`
         os._exit(0)
+
+
+def _fail(message: str, status: int) -> None:
+    say(f"routeapp: {message}", as_error=True)
+    sys.exit(status)

@@ -83,10 +83,10 @@ def progress_on_stderr() -> Iterator[Progress]:
         yield report
 
 
-def say(*lines: str) -> None:
+def say(*lines: str, as_error: bool = False) -> None:
     """Print lines. Names from a map cannot steer the terminal."""
     for line in lines:
-        typer.echo(_CONTROL_CHARACTERS.sub(" ", line))
+        typer.echo(_CONTROL_CHARACTERS.sub(" ", line), err=as_error)
 
 
 def say_json(value: Any) -> None:

@@ -49,6 +49,7 @@ class Scene:
     """Shapes in blocks of neighbours that appear at about the same zoom: a two-level R-tree."""
 
     box: Box
+    frame: Floats  # the world coordinates of two corners, outside which nothing is known
     shapes: Shapes  # in whole units from the origin
     origin: Floats
     shape_boxes: Ints
@@ -57,7 +58,7 @@ class Scene:
     texts: Texts
 
     @classmethod
-    def of(cls, box: Box, groups: Sequence[Shapes], texts: Texts) -> "Scene":
+    def of(cls, box: Box, frame: Floats, groups: Sequence[Shapes], texts: Texts) -> "Scene":
         """Index groups of shapes that are in world coordinates."""
         looks = Looks(*map(np.concatenate, zip(*(group.looks for group in groups), strict=True)))
         origin = next(group.lines.xy[0] for group in groups if len(group.lines.xy))
@@ -74,7 +75,7 @@ class Scene:
             np.maximum.reduceat(boxes[:, 2:], blocks),
         )
         first_zoom = np.minimum.reduceat(shapes.looks.first_zoom, blocks)
-        return cls(box, shapes, origin, boxes, np.c_[low, high], first_zoom, texts)
+        return cls(box, frame, shapes, origin, boxes, np.c_[low, high], first_zoom, texts)
 
     @property
     def centre_lon(self) -> float:

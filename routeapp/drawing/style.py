@@ -32,6 +32,7 @@ class Palette(NamedTuple):
     """The colours of one theme."""
 
     land: str
+    beyond: str  # the map's edge
     fills: dict[Layer, str]
     casings: dict[Layer, str]
     hairline: float  # how much of its casing's colour a road takes when too thin to have one
@@ -55,6 +56,7 @@ def _colours(**named: str) -> dict[Layer, str]:
 # fmt: off
 LIGHT = Palette(
     land="#f4f2ec",
+    beyond="#dfe2e6",
     fills=_colours(
         sea="#b3d7ea", water="#b3d7ea", stream="#a3cde4", river="#b3d7ea", ferry="#6fa3c7",
         built_up="#eae6df", industry="#e7e3e4", grass="#e3eed3", park="#d3e9c4", wood="#c8e0ba",
@@ -81,6 +83,7 @@ LIGHT = Palette(
 
 DARK = Palette(
     land="#1e2228",
+    beyond="#121418",
     fills=_colours(
         sea="#12304a", water="#12304a", stream="#1c4363", river="#12304a", ferry="#3f6f99",
         built_up="#252a31", industry="#282a33", grass="#212b27", park="#20332a", wood="#1d3027",

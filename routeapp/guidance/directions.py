@@ -121,7 +121,8 @@ def _manoeuvre(junction: Junction) -> tuple[Action | None, str]:
     if behind.is_link and ahead.is_highway and not turns:
         return Action.MERGE, ""
     rivals = [arm for arm in junction.others if _could_be_taken_for(arm, junction)]
-    if not (turns or rivals):
+    joins_motorway = ahead.road_class == RoadClass.MOTORWAY < behind.road_class
+    if not (turns or rivals or (joins_motorway and ahead.is_link)):
         return None, ""
 
     angle, angles = junction.angle(ahead), [junction.angle(arm) for arm in rivals]

@@ -84,6 +84,8 @@ def read(
     progress: Progress,
 ) -> Extract[Meaning, NodeMeaning]:
     """Read the wanted objects. A way is kept if its tags mean something or a relation holds it."""
+    if len(source.files) > 1:  # one file may know that a road in another has since been closed
+        wanted = wanted._replace(ways={**wanted.ways, "highway": ()})
     reading = _Reading(source, interpret, interpret_node, scratch)
     expected = _TEXT_PER_FILE_BYTE * sum(file.stat().st_size for file in source.files)
     seen = 0
@@ -117,7 +119,7 @@ class _Reading(Generic[Meaning, NodeMeaning]):
         self._meaning = functools.lru_cache(1 << 16)(self._number_of_meaning)
 
     def add(self, lines: list[bytes]) -> None:
-        rows, node_lists = [], []
+        rows, node_lists, may_supersede = [], [], len(self._source.files) > 1
         for line in lines:
             name, version_field, state, tags, *rest = line.split(b" ")
             number, version, visible = int(name[1:]), int(version_field[1:]), state == b"dV"
@@ -125,7 +127,7 @@ class _Reading(Generic[Meaning, NodeMeaning]):
                 meaning, is_member = self._meaning(tags), number in self._member_ids
                 if is_member:
                     self._member_tags[number] = self._tags(tags)
-                if meaning or is_member or not visible:
+                if meaning or is_member or not visible or may_supersede:
                     rows.append((number, version if visible else -version - 1, meaning))
                     node_lists.append(rest[0])
             elif name.startswith(b"n"):

@@ -22,6 +22,8 @@ from routeapp.roads.network import Texts
 _LEAST_AREA_PX = 2.5  # the side of a square of the same area
 _LEAST_NAMED_PX = 75
 _LARGE_RING_POINTS = 2000
+_LEAST_MARGIN = 2e-5  # of the world, which is a few hundred metres
+_MARGIN = 0.03  # of the map's size
 _SEA_AROUND_ISLANDS = 3  # of the map's size
 _DOING = "Drawing the map"
 
@@ -70,7 +72,8 @@ def import_scene(source: Source, box: Box, scratch: Path, progress: Progress) ->
 
     frame = to_world(np.array([(box.north, box.west), (box.south, box.east)]), centre_lon)
     coast = list(_unbroken(ways.take(looks.layer == Layer.SEA))[1].each())
-    sea = polygons.sea(coast, _framed(frame, coast))
+    frame = _framed(frame, coast)
+    sea = polygons.sea(coast, frame.ravel())
     areas = [(Feature(Layer.SEA, Mark(0), 0, 0, "", ""), sea)]
     outlined = list(_outlined_areas(extract, ways, np.flatnonzero(is_area & ~is_plain)))
     for done, (feature, outlines) in enumerate(outlined):
@@ -88,7 +91,7 @@ def import_scene(source: Source, box: Box, scratch: Path, progress: Progress) ->
         Shapes(table.looks([f for f, _ in names]), Lines.of([xy[None] for _, xy in names]))
     )
     progress(_DOING, 0.95)
-    return Scene.of(box, groups, Texts.of(list(table.texts)))
+    return Scene.of(box, frame, groups, Texts.of(list(table.texts)))
 
 
 def _unbroken(ways: Ways) -> tuple[Ints, Lines]:
@@ -158,11 +161,11 @@ def _zoom_for(area: Floats | float, side_px: float) -> Floats:
 
 
 def _framed(roads: Floats, coast: list[Floats]) -> Floats:
-    """Return the frame for the sea: tight where the coast is cut, and generous around islands."""
+    """Return the map's frame: generous around whole islands, and otherwise tight."""
     ends = np.array([line[end] for line in coast for end in (0, -1)]).reshape(-1, 2)
     _, times = np.unique(ends, axis=0, return_counts=True)
-    if len(coast) == 0 or np.any(times % 2):
-        return roads.ravel()
-    everything = np.concatenate([roads, *coast])
-    margin = np.ptp(everything, axis=0).max() * _SEA_AROUND_ISLANDS
-    return np.r_[everything.min(axis=0) - margin, everything.max(axis=0) + margin]
+    are_islands = len(coast) > 0 and not np.any(times % 2)
+    inside = np.concatenate([roads, *coast]) if are_islands else roads
+    share = _SEA_AROUND_ISLANDS if are_islands else _MARGIN
+    margin = max(np.ptp(inside, axis=0).max() * share, _LEAST_MARGIN)
+    return np.array([inside.min(axis=0) - margin, inside.max(axis=0) + margin])

@@ -6,6 +6,7 @@ import unicodedata
 from routeapp.geo import Point, checked_point
 
 _GEO_LINK = re.compile(r"geo:(?:0,0\?q=)?([-+]?[\d.]+),([-+]?[\d.]+)(?:[,;?(].*)?")
+_AXES = {"n": "lat", "s": "lat", "e": "lon", "w": "lon"}
 _SYMBOLS = str.maketrans("\u2212\u2013\u00ba\u02da\u2019\u2032\u201d\u2033", "--°°''\"\"")
 
 
@@ -41,9 +42,8 @@ def read_point(text: str) -> Point | None:
         if match := pattern.fullmatch(text):
             halves = [list(match.groups("")[start : start + 4]) for start in (0, 4)]
             letters = [half.pop(0 if letter_first else -1) for half in halves]
-            if sorted(letter in "ns" for letter in letters) == [False, True] or (
-                letters == ["", ""] and text.count("°") == 2
-            ):
+            has_axes = sorted(_AXES.get(letter, "") for letter in letters) == ["lat", "lon"]
+            if has_axes or (letters == ["", ""] and text.count("°") == 2):
                 degrees = [
                     _degrees(*half, letter) for half, letter in zip(halves, letters, strict=True)
                 ]

@@ -31,6 +31,7 @@ _MISTYPED = -0.12
 _WORD_IGNORED = -0.25
 _PER_IMPORTANCE = 0.3
 _PER_DOUBLED_DISTANCE = -0.025
+_LEAST_IF_MISTYPED = 0.2
 _SURE = 0.9  # a text score that makes it pointless to look for typing errors
 
 Spellings = list[tuple[str, ...]]
@@ -106,7 +107,7 @@ def _hits(index: Index, typed: list[str], near: Point) -> list[_Hit]:
         ]
     # A full address may end in a postcode, a town or a country that the map does not mention.
     for kept in range(len(typed) - 1, max(len(typed) - 6, 0), -1):
-        if hits:
+        if hits or not any(word.isalpha() and len(word) > 2 for word in typed[:kept]):
             break
         found = (
             h for reading in _readings(typed[:kept]) for h in _look_up(index, *reading, near, True)
@@ -134,6 +135,8 @@ def _look_up(
     terms = [_spellings(index, word, forgiving) for word in typed]
     for entry in index.matching(terms, words.key(typed), near, _CANDIDATES):
         score = _text_score(typed, entry) + (_MISTYPED if forgiving else 0)
+        if forgiving and score < _LEAST_IF_MISTYPED:
+            continue
         if not number:
             yield _Hit(score, _place(entry), entry)
         elif houses := index.house(entry.id, number):

@@ -15,6 +15,7 @@ REACH_M = 1000.0  # a point farther from every road is off the map
 
 # A road counts as this much farther away, so that it is picked only for want of a better one.
 _HANDICAPS_M = {Trait.BRIDGE: 10, Trait.TUNNEL: 250, Trait.NO_STOPPING: 500}
+_TRACK_HANDICAP_M = 60
 _TIE_M = 0.01
 _MOST_TIES = 8
 
@@ -46,6 +47,7 @@ def stopping_handicaps(roads: Roads, edge_penalty: Floats) -> Floats:
         for traits in range(1 << len(Trait))
     ]
     handicap = np.array(by_traits, np.float32)[segments.traits]
+    handicap[segments.road_class == RoadClass.TRACK] += _TRACK_HANDICAP_M
     is_open = np.logical_or.reduceat(edge_penalty < np.inf, roads.edges.first_of_segment[:-1])
     handicap[~is_open | (segments.road_class == RoadClass.FERRY)] = np.inf
     return handicap

@@ -39,6 +39,8 @@ DARK = Theme(style.DARK, window="#16191e", card="#22262d", text="#e8ebf0", muted
              warning="#f2b866", error="#ff9c94")
 # fmt: on
 
+_ICON_INK = QColor()  # changed in place, so that icons already made follow the theme
+
 _SHEET = """
 QFrame#floating, QFrame#card {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
 QFrame#panel {{ border-right: 1px solid {line}; }}
@@ -99,12 +101,13 @@ def apply(theme: Theme) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.muted))
+    _ICON_INK.setRgb(QColor(theme.text).rgb())
     application.setPalette(palette)
     large = round(application.font().pointSizeF() * 1.4)
     application.setStyleSheet(_SHEET.format(**theme._asdict(), large=large))
 
 
-def icon(name: str, colour: str | None = None) -> QIcon:
-    """Return a Material Design icon. Without a colour, it follows the theme's text."""
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", **({"color": colour} if colour else {}))
+def icon(name: str) -> QIcon:
+    """Return a Material Design icon, in the colour of the theme's text."""
+    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=_ICON_INK, color_disabled=QColor("#8a929d"))
     return found

@@ -121,9 +121,11 @@ class Canvas(QWidget):
                 painter.fillRect(self.rect(), QColor(self.theme.map.land))
                 return
             self.tiles.show(self.scene, self.theme.map, self.devicePixelRatioF())
-            self.tiles.draw(painter, self.view, self.resting)
+            self.tiles.draw_ground(painter, self.view, self.resting)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self.overlay.paint(painter, self.view, self.theme)
+            self.overlay.paint_routes(painter, self.view, self.theme)
+            self.tiles.draw_labels(painter, self.view)
+            self.overlay.paint_markers(painter, self.view, self.theme)
             paint_margin(painter, self.view, self.theme, self.units)
             if self._shows_crosshair and self.hasFocus():
                 painter.setPen(pen_of(self.theme.text, 1.5))

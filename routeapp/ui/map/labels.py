@@ -90,7 +90,7 @@ def paint_labels(
             & (looks.level >= 0)
         )
         _paint_arrows(painter, shapes.take(one_way), palette, space)
-    halo = pen_of(palette.halo, 2.6)
+    halo = pen_of(palette.halo, 3.2)
     for layer, path in written:
         path.setFillRule(Qt.FillRule.WindingFill)
         painter.strokePath(path, halo)

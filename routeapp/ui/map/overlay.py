@@ -101,25 +101,27 @@ class Overlay:
                 return number
         return None
 
-    def paint(self, painter: QPainter, view: Viewport, theme: Theme) -> None:
-        """Paint it all."""
+    def paint_routes(self, painter: QPainter, view: Viewport, theme: Theme) -> None:
+        """Paint what lies under the map's names."""
         for corners in self.avoided_areas:
             outline = path_of(Lines.of([view.pixels(view.world(np.array([*corners, corners[0]])))]))
             painter.fillPath(outline, _faint(theme.error, 45))
             painter.strokePath(outline, pen_of(theme.error, 1))
-        order = self._from_bottom(self.hovered)
-        for number in order:
+        for number in self._from_bottom(self.hovered):
             line = Lines.of([self.routes[number].pixels(view)])
             path = path_of(line.near(np.full(2, -10), np.array([view.width, view.height]) + 10))
             width = 6.5 if number in (self.selected, self.hovered) else 4
             painter.strokePath(path, pen_of(theme.map.halo, width + 3))
             painter.strokePath(path, pen_of(theme.route(number), width))
+
+    def paint_markers(self, painter: QPainter, view: Viewport, theme: Theme) -> None:
+        """Paint what lies over them."""
         for point in self.avoided_roads:
             centre = _pixel(view, point)
             _disc(painter, centre, 9, "#c62828", "#ffffff")
             painter.fillRect(QRectF(centre.x() - 5.5, centre.y() - 1.5, 11, 3), QColor("#ffffff"))
         painter.setFont(_font(12, bold=True))
-        for number in order:
+        for number in self._from_bottom(self.hovered):
             self._paint_caption(painter, view, theme, number)
         if self.spotlight:
             _disc(painter, _pixel(view, self.spotlight), 15, _faint(theme.accent, 70), theme.text)

@@ -1,10 +1,13 @@
 """Painting one tile."""
 
+from typing import NamedTuple
+
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from routeapp.drawing.layers import AREAS, LINES, ROADS, Layer, Mark
+from routeapp.drawing.mercator import world_px
 from routeapp.drawing.scene import Scene, Shapes
 from routeapp.drawing.style import DASHES, LINK_WIDTH, Palette, width_px
 from routeapp.ui.map.labels import paint_labels
@@ -18,25 +21,42 @@ _LEAST_CASED_PX = 2
 _LEVELS_FROM = 13  # farther out, bridges and tunnels are drawn as any other road
 
 
+class Tile(NamedTuple):
+    """A square of the map in two layers, so that routes can run between them."""
+
+    ground: QImage
+    labels: QImage
+
+
 def paint_tile(
     scene: Scene, palette: Palette, zoom: float, column: int, row: int, ratio: float
-) -> QImage:
+) -> Tile:
     """Return a tile, with `ratio` pixels of the screen to each of its own."""
     side = round(TILE_PX * ratio)
-    image = QImage(side, side, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ratio)
-    image.fill(QColor(palette.land))
+    formats = QImage.Format.Format_RGB32, QImage.Format.Format_ARGB32_Premultiplied
+    tile = Tile(*(QImage(side, side, each) for each in formats))
+    for image, background in zip(tile, (palette.beyond, "transparent"), strict=True):
+        image.setDevicePixelRatio(ratio)
+        image.fill(QColor(background))
     corner, size = np.array([column, row], np.float64) * TILE_PX, np.full(2, float(TILE_PX))
     shapes = scene.view(zoom, corner, size, _MARGIN_PX)
-    with QPainter(image) as painter:
+    low, high = np.clip(scene.frame * world_px(zoom) - corner, -1, TILE_PX + 1).round().tolist()
+    frame = QRectF(QPointF(*low), QPointF(*high))
+    if frame.isEmpty():
+        return tile
+    with QPainter(tile.ground) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(frame)
+        painter.fillRect(frame, QColor(palette.land))
         _paint_areas(painter, shapes, palette, zoom)
         lines = shapes.take(np.isin(shapes.looks.layer, LINES))
         levels = lines.looks.level * (zoom >= _LEVELS_FROM)
         for level in np.unique(levels).tolist():
             _paint_lines(painter, lines.take(levels == level), level, palette, zoom)
+    with QPainter(tile.labels) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_labels(painter, shapes, scene.texts, palette, zoom, TILE_PX)
-    return image
+    return tile
 
 
 def _paint_areas(painter: QPainter, shapes: Shapes, palette: Palette, zoom: float) -> None:

@@ -7,11 +7,11 @@ from collections import OrderedDict, deque
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from routeapp.drawing.scene import Scene
 from routeapp.drawing.style import Palette
-from routeapp.ui.map.painting import TILE_PX, paint_tile
+from routeapp.ui.map.painting import TILE_PX, Tile, paint_tile
 from routeapp.ui.map.viewport import Viewport
 
 _BUDGET_BYTES = 200_000_000
@@ -39,9 +39,9 @@ class Tiles(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._look: _Look | None = None
-        self._cache: OrderedDict[_Key, QImage] = OrderedDict()
+        self._cache: OrderedDict[_Key, Tile] = OrderedDict()
         self._wanted: list[_Key] = []
-        self._done: deque[tuple[_Look, _Key, QImage]] = deque()
+        self._done: deque[tuple[_Look, _Key, Tile]] = deque()
         self._begun: set[_Key] = set()
         self._work, self._closed = threading.Condition(), False
         self._painter = threading.Thread(target=self._paint_wanted, name="tiles", daemon=True)
@@ -62,36 +62,27 @@ class Tiles(QObject):
                 self._look, self._wanted, self._begun = _Look(scene, palette, ratio), [], set()
             self._cache.clear()
 
-    def draw(self, painter: QPainter, view: Viewport, resting: Viewport) -> None:
-        """Draw a frame with what is at hand, and ask for what the view needs where it will rest."""
+    def draw_ground(self, painter: QPainter, view: Viewport, resting: Viewport) -> None:
+        """Draw with what is at hand, and ask for what the view needs where it will rest."""
         assert self._look
-        needed, corner = _covering(resting), view.corner_px.tolist()
-        missing = [key for key in needed if key not in self._cache]
-        self.complete = not missing and view == resting
+        needed, around = _covering(resting), _covering(resting, TILE_PX / 2)
+        self.complete = view == resting and all(key in self._cache for key in needed)
         if not self.complete:
             painter.fillRect(painter.window(), QColor(self._look.palette.land))
-            zooms = {
-                key.zoom for key in self._cache if abs(key.zoom - view.zoom) <= _STAND_IN_ZOOMS
-            }
-            for zoom in sorted(zooms - {resting.zoom}, key=lambda zoom: -abs(zoom - view.zoom))[
-                -3:
-            ]:
-                self._draw_zoom(
-                    painter, view, corner, [key for key in self._cache if key.zoom == zoom]
-                )
-        self._draw_zoom(painter, view, corner, needed)
-        around = _covering(resting, TILE_PX / 2)
+        for key in needed if self.complete else [*self._stand_ins(view, resting), *needed]:
+            self._draw(painter, view, key, 0)
         with self._work:
-            self._wanted = [
-                k
-                for k in dict.fromkeys(missing + around)
-                if k not in self._cache and k not in self._begun
-            ]
+            lacking = (key for key in dict.fromkeys(needed + around) if key not in self._cache)
+            self._wanted = [key for key in lacking if key not in self._begun]
             self._work.notify()
-        while len(self._cache) > max(
-            len(around) * 2, _BUDGET_BYTES / (4 * (TILE_PX * self._look.ratio) ** 2)
-        ):
+        most = max(2 * len(around), _BUDGET_BYTES / (8 * (TILE_PX * self._look.ratio) ** 2))
+        while len(self._cache) > most:
             self._cache.popitem(last=False)
+
+    def draw_labels(self, painter: QPainter, view: Viewport) -> None:
+        """Draw the names. While zooming there are none, rather than stretched ones."""
+        for key in _covering(view):
+            self._draw(painter, view, key, 1)
 
     def close(self) -> None:
         """Stop painting."""
@@ -100,20 +91,25 @@ class Tiles(QObject):
             self._work.notify()
         self._painter.join()
 
-    def _draw_zoom(
-        self, painter: QPainter, view: Viewport, corner: list[float], keys: list[_Key]
-    ) -> None:
-        for key in keys:
-            side = TILE_PX * 2 ** (view.zoom - key.zoom)
-            left, top = key.column * side - corner[0], key.row * side - corner[1]
-            image = self._cache.get(key)
-            if image is None or not (-side < left < view.width and -side < top < view.height):
-                continue
+    def _stand_ins(self, view: Viewport, resting: Viewport) -> list[_Key]:
+        """Return tiles of other zooms to show meanwhile, the most alike last."""
+        gaps = {key: abs(key.zoom - view.zoom) for key in self._cache if key.zoom != resting.zoom}
+        nearest = sorted({gap for gap in gaps.values() if gap <= _STAND_IN_ZOOMS})[:3]
+        return sorted((key for key in gaps if gaps[key] in nearest), key=lambda key: -gaps[key])
+
+    def _draw(self, painter: QPainter, view: Viewport, key: _Key, layer: int) -> None:
+        if key not in self._cache:
+            return
+        side, (corner_x, corner_y) = TILE_PX * 2 ** (view.zoom - key.zoom), view.corner_px.tolist()
+        left, top = key.column * side - corner_x, key.row * side - corner_y
+        if -side < left < view.width and -side < top < view.height:
             self._cache.move_to_end(key)
             if key.zoom == view.zoom:
-                painter.drawImage(QPointF(left, top), image)
+                painter.drawImage(QPointF(left, top), self._cache[key][layer])
             else:
-                painter.drawImage(QRectF(left, top, side + 0.5, side + 0.5), image)
+                painter.drawImage(
+                    QRectF(left, top, side + 0.5, side + 0.5), self._cache[key][layer]
+                )
 
     def _paint_wanted(self) -> None:
         while True:
@@ -133,9 +129,9 @@ class Tiles(QObject):
                 logging.getLogger(__name__).exception("A tile could not be painted")
 
     def _on_painted(self) -> None:
-        look, key, image = self._done.popleft()
+        look, key, tile = self._done.popleft()
         if look is self._look:
-            self._cache[key] = image
+            self._cache[key] = tile
             with self._work:
                 self._begun.discard(key)
             self.changed.emit()
