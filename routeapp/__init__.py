@@ -8,11 +8,11 @@ from routeapp.errors import RouteAppError
 if TYPE_CHECKING:
     from routeapp.app.advisor import Advisor
     from routeapp.app.plan import Plan
-    from routeapp.roads.vehicle import Vehicle
-    from routeapp.routing.avoid import Area, Stretch
     from routeapp.guidance.route import Route
     from routeapp.guidance.stop import Stop
     from routeapp.places.place import Place
+    from routeapp.roads.vehicle import Vehicle
+    from routeapp.routing.avoid import Area, Stretch
 
 __all__ = [
     "Advisor",

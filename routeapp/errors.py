@@ -1,4 +1,4 @@
-"""Failures that a user can cause or cure. Each message is one sentence or two, fit to show as is."""
+"""Failures that a user can cause or cure. Each message is fit to show as it is."""
 
 
 class RouteAppError(Exception):

@@ -1,5 +1,6 @@
 """Routes as files for other programs."""
 
+import itertools
 import json
 import re
 import xml.etree.ElementTree as ET
@@ -61,7 +62,7 @@ def kml(route: Route, title: str) -> str:
 def geojson(route: Route, title: str) -> str:
     """Return GeoJSON (RFC 7946): the line with its attributes, and the stops."""
 
-    def feature(kind: str, coordinates: object, **properties: object) -> dict[str, object]:
+    def feature(kind: str, coordinates: object, properties: dict[str, object]) -> dict[str, object]:
         geometry = {"type": kind, "coordinates": coordinates}
         return {"type": "Feature", "geometry": geometry, "properties": properties}
 
@@ -69,15 +70,17 @@ def geojson(route: Route, title: str) -> str:
     parts = [
         part.tolist() for part in np.split(line, np.flatnonzero(abs(np.diff(line[:, 0])) > 180) + 1)
     ]
-    for before, after in zip(parts, parts[1:], strict=False):  # the standard cuts a line at 180
+    for before, after in itertools.pairwise(parts):  # the standard cuts a line at 180
         (west, south), (east, north) = before[-1], after[0]
         edge = 180 * np.sign(west)
         lat = south + (north - south) * (edge - west) / (unwrapped(east, west) - west or 1)
         before.append([edge, lat])
         after.insert(0, [-edge, lat])
     shape = ("LineString", parts[0]) if len(parts) == 1 else ("MultiLineString", parts)
-    features = [feature(*shape, name=title, attribution=CREDIT, **route.attributes)]
-    features += [feature("Point", [lon, lat], name=name) for name, lat, lon in _stops(route)]
+    features = [
+        feature(shape[0], shape[1], {"name": title, "attribution": CREDIT, **route.attributes})
+    ]
+    features += [feature("Point", [lon, lat], {"name": name}) for name, lat, lon in _stops(route)]
     return json.dumps({"type": "FeatureCollection", "features": features})
 
 

@@ -42,7 +42,7 @@ class Box(NamedTuple):
 def checked_point(value: Any, name: str) -> Point:
     """Return `value` as a point, or raise an error that calls it `name`."""
     try:
-        lat, lon = () if isinstance(value, str) else value
+        lat, lon = [value] if isinstance(value, str) else value
         lat, lon = float(lat), float(lon)
     except (TypeError, ValueError):
         raise InputError(

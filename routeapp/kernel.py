@@ -12,9 +12,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+as_index = cast(Callable[[Any], int], np.int64)
+"""Widens a constant or a narrow integer, or numba would compile a step for each type."""
 
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -43,7 +47,7 @@ def query_kernel(function: Function) -> Function:
         compiled = compiled or dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return compiled(*arguments)
 
-    return function if numba.config.DISABLE_JIT else cast(Function, call)  # type: ignore[attr-defined]
+    return function if numba.config.DISABLE_JIT else cast(Function, call)
 
 
 def step(function: Function) -> Function:

@@ -55,7 +55,8 @@ class Units(Enum):
     def __init__(
         self, unit: str, km: float, short: str, short_m: float, short_up_to_m: float
     ) -> None:
-        self.unit, self.km_per_unit, self.symbol = unit, km, unit[:2]
+        self.unit, self.km_per_unit = unit, km
+        self.symbol: str = unit[:2]
         self.short, self.short_m, self._short_up_to_m = short, short_m, short_up_to_m
 
     @classmethod
@@ -69,12 +70,12 @@ class Units(Enum):
     def round_distance(self, most_m: float) -> tuple[float, str]:
         """Return the longest round distance within a limit, in metres and in words."""
         is_long = most_m >= 1000 * self.km_per_unit
-        unit_m, symbol = (
+        unit_m, written = (
             (1000 * self.km_per_unit, self.symbol) if is_long else (self.short_m, self.short)
         )
         power = 10 ** math.floor(math.log10(most_m / unit_m))
         amount = max(each * power for each in (1, 2, 5) if each * power <= most_m / unit_m * 1.0001)
-        return amount * unit_m, f"{amount:g} {symbol}"
+        return amount * unit_m, f"{amount:g} {written}"
 
     def distance(self, distance_m: float) -> str:
         """Return a distance as `80 m`, `4.2 km` or `120 km`."""

@@ -31,7 +31,7 @@ def random_weights(rng):
 
 
 def turn_graph(route):
-    """Edges as nodes, priced for a route's terms. An arc costs a turn and the edge that it enters."""
+    """Edges as nodes, priced for a route's terms. An arc costs a turn and the next edge."""
     roads, prices = route.roads, price(route.roads, route.terms)
     edge_price, turns = prices.edge_cost + prices.edge_penalty, roads.turns
     weight = edge_price[turns.to_edge] + prices.turn_cost + prices.turn_penalty

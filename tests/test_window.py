@@ -311,7 +311,7 @@ def drop(user, file):
     data, buttons = QMimeData(), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     data.setUrls([QUrl.fromLocalFile(file)])
     QApplication.sendEvent(
-        user.window, QDragEnterEvent(QPoint(9, 9), Qt.DropAction.CopyAction, data, *buttons)
+        user.window, QDragEnterEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *buttons)
     )
     QApplication.sendEvent(
         user.window, QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, *buttons)

@@ -121,7 +121,7 @@ class Advisor:
             avoid: "tolls", "motorways", "ferries", "unpaved", a `Stretch` or an `Area`, for this
                 plan, besides what is always avoided.
             weights: Seconds per unit of each attribute, in place of all that was learned.
-            arrive: When to be there, in place of `depart`. A naive time is local to the destination.
+            arrive: When to be there, in place of `depart`. A naive time is the destination's.
             vehicle: For this plan, in place of the driver's own.
         """
         (points, full), count = checked_stops(stops), checked_count(count)
@@ -159,7 +159,7 @@ class Advisor:
 
     def keep_for_later(self, plan: Plan | None) -> None:
         """Keep a plan, so that another process can choose from it as `last_plan()`."""
-        self._driver.history.keep_offer(plan and plan.offer())
+        self._driver.history.keep_offer(plan.offer() if plan else None)
 
     def last_plan(self) -> Offer | None:
         """Return the plan that was kept for later, unless a choice has been made since."""

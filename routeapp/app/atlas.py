@@ -69,7 +69,7 @@ class Atlas:
         name: str | None = None,
         progress: Progress = silent,
     ) -> MapEntry:
-        """Import files or regions as one map, in place of any with its name, and make it current."""
+        """Import files or regions as one map, in place of any with its name, and use it."""
         origins = _origins(files)
         name = (name or "").strip() or " + ".join(origin.title for origin in origins)
         return self._build(name, origins, None if crop is None else checked_box(crop), progress)

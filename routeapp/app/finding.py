@@ -13,7 +13,7 @@ from routeapp.places.place import Place
 def search(
     prepared: PreparedMap, notebook: Notebook, text: str, near: Point | None, limit: int
 ) -> list[Place]:
-    """Return the point that a text gives, or the saved place that it names and the map's matches."""
+    """Return the point that a text gives, or the saved and the mapped places that it names."""
     if not isinstance(text, str):
         raise InputError(f"Search for a text, not {text!r}.")
     if point := read_point(text[:200]):

@@ -21,7 +21,7 @@ _UNREACHABLE = 1e12
 
 
 def local_time(given: Any, router: Router, point: Point, name: str) -> datetime:
-    """Return a time in a point's zone. None is now, a naive one is local, and a time is the next."""
+    """Return a time in a point's zone. None is now, and a time of day is the next such."""
     zone = ZoneInfo(router.roads.facts.zone or zone_at(*point))
     if isinstance(given, datetime) and given.year in _YEARS:
         return given.astimezone(zone) if given.tzinfo else given.replace(tzinfo=zone)

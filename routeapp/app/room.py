@@ -46,5 +46,5 @@ def _check(source: Source, folder: Path, memory: float, disk: float) -> None:
         if needed > free:
             raise MapTooLargeError(
                 f"{source} needs about {needed / 1e9:.1f} GB of {what}, and {free / 1e9:.1f} GB is "
-                f"free. Crop it to {'a smaller area' if source.crop else 'the area that you drive in'}."
+                f"free. Crop it to {'a smaller area' if source.crop else 'the area you need'}."
             )

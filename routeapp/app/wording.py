@@ -82,7 +82,8 @@ def _difference(attribute: Attribute, own: float, first: float, units: Units) ->
     change, noun = own - first, attribute.noun
     if attribute.unit != "km":
         if count := abs(round(change)):
-            yield f"{count} {'more' if change > 0 else 'fewer'} {noun if count == 1 else attribute.label.lower()}"
+            things = noun if count == 1 else attribute.label.lower()
+            yield f"{count} {'more' if change > 0 else 'fewer'} {things}"
     elif own < 0.001 and first >= 0.05:
         yield f"no {noun}"
     elif abs(change) >= 0.3:

@@ -143,9 +143,10 @@ def _finish(advisor: "Advisor") -> None:
         prepared.scene(between(progress, 0, 0.5))
         prepared.index(between(progress, 0.5, 1))
     facts = prepared.roads().facts
-    skipped = f" ({facts.broken_restrictions:,} more are broken, and were skipped)"
+    length = units_of(advisor).distance(facts.road_km * 1000)
+    skipped = f" (and {facts.broken_restrictions:,} broken, skipped)"
     say(
-        f"Now using {prepared.entry.name}: {units_of(advisor).distance(facts.road_km * 1000)} of road, "
+        f"Now using {prepared.entry.name}: {length} of road, "
         f"{facts.junctions:,} junctions, {facts.restrictions:,} turn restrictions"
         f"{skipped * bool(facts.broken_restrictions)}.",
         *[_NO_RESTRICTIONS] * prepared.entry.lacks_restrictions,

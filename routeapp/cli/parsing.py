@@ -35,7 +35,8 @@ def avoids(texts: list[str]) -> "list[Avoid]":
     for text in texts:
         kind, _, place = text.strip().lower().partition(":")
         if kind == "road":
-            found.append(Stretch(*numbers(place, 2, "LAT,LON")))
+            lat, lon = numbers(place, 2, "LAT,LON")
+            found.append(Stretch(lat, lon))
         elif kind == "area" and place.count(",") == 2:
             centre, _, radius = place.rpartition(",")
             lat, lon = numbers(centre, 2, "LAT,LON")

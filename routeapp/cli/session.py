@@ -42,7 +42,7 @@ class Session:
         driver: Annotated[str, typer.Option(help="Whose history to use.")] = "default",
         learner: Annotated[str, typer.Option(help="default or classic.")] = "default",
     ) -> None:
-        """Plan routes offline, and learn how you like to drive. With no command, open the window."""
+        """An offline route planner that learns. With no command, it opens its window."""
         context.obj = Session(home, driver, learner)
         if context.invoked_subcommand is None:
             from routeapp.ui.application import run

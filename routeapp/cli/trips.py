@@ -118,18 +118,17 @@ def search(
     with progress_on_stderr() as progress:
         centre = _stop(advisor, near, None, progress) if near else None
         advisor.maps.current(progress).index(progress)
-    places = advisor.search(text, centre and (centre.lat, centre.lon))
+    places = advisor.search(text, (centre.lat, centre.lon) if centre else None)
     if not places and (save_as or not json):
         raise InputError(f"Nothing like {text!r} is on {advisor.maps.current().entry.name}.")
     if save_as:
         advisor.notebook.save_place(save_as, places[0])
     if json:
         say_json([dataclasses.asdict(place) for place in places])
+    saved = f" is now {save_as}" if save_as else ""
     for place in () if json else places[: 1 if save_as else None]:
         kind = "number not mapped" if place.approximate else in_words(place.kind).lower()
-        say(
-            f"{place.lat:.6f},{place.lon:.6f}  {place}  ({kind}){f' is now {save_as}' if save_as else ''}"
-        )
+        say(f"{place.lat:.6f},{place.lon:.6f}  {place}  ({kind}){saved}")
 
 
 def _stop(advisor: "Advisor", text: str, near: "Point | None", progress: Progress) -> "Stop":
@@ -143,7 +142,9 @@ def _stop(advisor: "Advisor", text: str, near: "Point | None", progress: Progres
     prepared = advisor.maps.current(progress)
     prepared.index(progress)
     for place in advisor.search(text, near, 1):
-        return Stop(*place, f"{place}{' (that number is not mapped)' * place.approximate}")
+        return Stop(
+            place.lat, place.lon, f"{place}{' (that number is not mapped)' * place.approximate}"
+        )
     raise InputError(f"{text!r} is neither LAT,LON nor a place on {prepared.entry.name}.")
 
 

@@ -1,5 +1,6 @@
 """Many polylines in two flat arrays, and cutting them down to what a view shows."""
 
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ class Lines(NamedTuple):
     def each(self) -> Iterator[Floats]:
         """Yield the lines one by one."""
         bounds = self.first.tolist()
-        return (self.xy[start:end] for start, end in zip(bounds, bounds[1:], strict=False))
+        return (self.xy[start:end] for start, end in itertools.pairwise(bounds))
 
     def take(self, which: Ints | Bools) -> "Lines":
         """Return some of the lines."""
@@ -54,7 +55,7 @@ class Lines(NamedTuple):
     def boxes(self) -> Floats:
         """Return each line's least x and y, and its greatest."""
         starts = self.first[:-1]
-        return np.c_[np.minimum.reduceat(self.xy, starts), np.maximum.reduceat(self.xy, starts)]
+        return np.hstack([pick.reduceat(self.xy, starts) for pick in (np.minimum, np.maximum)])
 
     def signed_areas(self) -> Floats:
         """Return the area of each ring: positive if it runs from the x axis toward the y axis."""

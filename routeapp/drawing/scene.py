@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Looks(NamedTuple):
 
     def take(self, which: Ints | Bools) -> "Looks":
         """Return those of some of the shapes."""
-        return Looks(*(column[which] for column in self))
+        return Looks(*(np.asarray(column)[which] for column in list[Any](self)))
 
 
 class Shapes(NamedTuple):
@@ -52,8 +52,8 @@ class Scene:
     frame: Floats  # the world coordinates of two corners, outside which nothing is known
     shapes: Shapes  # in whole units from the origin
     origin: Floats
-    shape_boxes: Ints
-    block_boxes: Ints
+    shape_boxes: Floats
+    block_boxes: Floats
     block_first_zoom: Floats
     texts: Texts
 
@@ -84,7 +84,7 @@ class Scene:
 
     @property
     def heart(self) -> Floats:
-        """Two corners, as lat and lon, of where most of the map is. A few roads often run far out."""
+        """Two corners, as lat and lon, of most of the map. A few roads often run far out."""
         sample = self.shape_boxes[:: len(self.shape_boxes) // 10_000 + 1, :2] / _UNITS + self.origin
         return np.array([to_point(*corner) for corner in np.quantile(sample, (0.02, 0.98), axis=0)])
 
@@ -95,7 +95,7 @@ class Scene:
         low_px, high_px = np.full(2, -margin_px), size_px + margin_px
         low, high = (low_px - shift_px) / px_per_unit, (high_px - shift_px) / px_per_unit
 
-        def shows(boxes: Ints, first_zoom: Floats) -> Bools:
+        def shows(boxes: Floats, first_zoom: Floats) -> Bools:
             overlaps = (boxes[:, :2] <= high) & (boxes[:, 2:] >= low)
             return np.asarray(overlaps[:, 0] & overlaps[:, 1] & (first_zoom <= zoom))
 

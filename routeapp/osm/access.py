@@ -1,6 +1,6 @@
 """Who may drive where: the tags of ways and barriers, as rules."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from routeapp import units
 from routeapp.osm import conditions
@@ -72,7 +72,7 @@ def node_rule(tags: Tags) -> Rule:
     if "barrier" not in tags:
         return Rule.of(limits)
     blocks = not set(PASSABLE_BARRIERS).issuperset(listed(tags["barrier"]))
-    keys = ACCESS_KEYS
+    keys: tuple[str, ...] = ACCESS_KEYS
     if matches(tags, _BLOCKING):
         blocks, keys = True, ()
     elif blocks and _access(tags.get("access", "")) == Access.OPEN:
@@ -87,7 +87,7 @@ def oneway_directions(tags: Tags) -> list[str]:
     return [each for each in ("forward", "backward") if _oneway(tags, each).default == Access.OPEN]
 
 
-def matches(tags: Tags, table: dict[str, tuple[str, ...]]) -> bool:
+def matches(tags: Tags, table: Mapping[str, tuple[str, ...]]) -> bool:
     """Return whether any of the table's keys has one of its values."""
     return any(tags.get(key) in values for key, values in table.items())
 

@@ -79,7 +79,7 @@ class Feature(NamedTuple):
 
 
 def _wanted(layers: list[Layer]) -> dict[str, list[str]]:
-    wanted = defaultdict(list)
+    wanted: dict[str, list[str]] = defaultdict(list)
     for layer in layers:
         for key, values in _TAGS.get(layer, {}).items():
             wanted[key] += values.split()

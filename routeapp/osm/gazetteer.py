@@ -136,7 +136,7 @@ def _towns(things: list[_Thing], places: Floats) -> list[str]:
     for kind, (_, reach_m) in kinds.SETTLEMENTS.items():
         own = np.array([n for n, thing in enumerate(things) if thing.kind == kind])
         if len(own) and reach_m:
-            gap_m, nearest = KDTree(in_space[own]).query(in_space, workers=-1)
+            gap_m, nearest = map(np.asarray, KDTree(in_space[own]).query(in_space, workers=-1))
             nearer = gap_m / reach_m < least
             best[nearer], least[nearer] = own[nearest[nearer]], gap_m[nearer] / reach_m
     return [things[number].names[0] if number >= 0 else "" for number in best.tolist()]

@@ -65,7 +65,7 @@ def find_turns(
     signed_u_turns: Ints,
     book: RuleBook,
 ) -> Turns:
-    """Return every turn that is physically possible. `signed_u_turns` are edges that may reverse."""
+    """Return every possible turn. `signed_u_turns` are edges at whose end one may reverse."""
     furniture = _furnish(layout, nodes, book)
     pairs = _all_pairs(layout, edges)
     reverses = pairs.segment_in == pairs.segment_out

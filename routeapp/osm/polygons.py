@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 import shapely
-from shapely import Geometry, Polygon
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from routeapp.arrays import Floats
 from routeapp.drawing.lines import Lines
@@ -13,7 +14,7 @@ from routeapp.drawing.lines import Lines
 _MOST_POINTS = 2000  # a tile reads every point of each shape that it touches
 
 
-def assemble(outlines: list[Floats]) -> Geometry:
+def assemble(outlines: list[Floats]) -> BaseGeometry:
     """Return the area inside the ways of a multipolygon, closing what the map's edge has cut."""
     chains = _merged(outlines, directed=False)
     rings = [np.r_[chain, chain[:1]] for chain in chains if len(chain) >= 3]
@@ -21,7 +22,7 @@ def assemble(outlines: list[Floats]) -> Geometry:
     return shapely.build_area(lines if lines.is_simple else shapely.node(lines))
 
 
-def sea(coastlines: list[Floats], frame: Floats) -> Geometry:
+def sea(coastlines: list[Floats], frame: Floats) -> BaseGeometry:
     """Return the sea within a frame.
 
     Water lies to the right of a coastline. One that the extract has cut short is continued to the
@@ -39,17 +40,13 @@ def sea(coastlines: list[Floats], frame: Floats) -> Geometry:
     starts, ends = (np.concatenate([chain[part] for chain in chains]) for part in np.s_[:-1, 1:])
     middle, along = (starts + ends) / 2, ends - starts
     to_right = along[:, ::-1] * (-1e-3, 1e-3)  # y runs south
-    tree, votes = (
-        shapely.STRtree(shapely.points(np.r_[middle + to_right, middle - to_right])),
-        np.hypot(*along.T),
-    )
-    face, probe = tree.query(faces, "contains")
-    return shapely.multipolygons(
-        faces[np.bincount(face, np.r_[votes, -votes][probe], len(faces)) > 0]
-    )
+    probes = np.asarray(shapely.points(np.r_[middle + to_right, middle - to_right]))
+    face, probe = shapely.STRtree(probes).query(faces, "contains")
+    votes = np.outer((1, -1), np.hypot(*along.T)).ravel()
+    return shapely.MultiPolygon([*faces[np.bincount(face, votes[probe], len(faces)) > 0]])
 
 
-def rings_of(area: Geometry) -> Lines:
+def rings_of(area: BaseGeometry) -> Lines:
     """Return an area's rings, cut into pieces of bounded size, with holes running backward."""
     pieces = shapely.orient_polygons(list(_pieces(area)))
     return (

@@ -58,10 +58,15 @@ def ramp_hops(segments: Segments, edges: Edges, turns: Turns) -> Iterator[Ban]:
         for edge in onward(path[-1]):
             if edge in ahead:
                 yield (*path, edge)
-            elif not is_carriageway[edge] and road_class[edge] < RoadClass.RESIDENTIAL:
-                if edge not in path and edges.segment[edge] != edges.segment[path[-1]]:
-                    off_m = off_ramps_m + (0 if is_ramp[edge] else length_m[edge])
-                    yield from hops((*path, edge), ahead, driven_m + length_m[edge], off_m)
+                continue
+            is_through_road = not is_carriageway[edge] and road_class[edge] < RoadClass.RESIDENTIAL
+            if (
+                is_through_road
+                and edge not in path
+                and edges.segment[edge] != edges.segment[path[-1]]
+            ):
+                off_m = off_ramps_m + (0 if is_ramp[edge] else length_m[edge])
+                yield from hops((*path, edge), ahead, driven_m + length_m[edge], off_m)
 
     from_edge = turns.from_edge()
     for turn in np.flatnonzero(is_carriageway[from_edge] & is_ramp[turns.to_edge]):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from routeapp.arrays import Floats, Ints, locate, run_starts, spread
 from routeapp.drawing.layers import Layer, Mark
@@ -137,7 +138,7 @@ def _outlined_areas(
                 yield feature, [outline_of[way] for way in here]
 
 
-def _complex_areas(table: _Table, areas: list[tuple[Feature, shapely.Geometry]]) -> Shapes:
+def _complex_areas(table: _Table, areas: list[tuple[Feature, BaseGeometry]]) -> Shapes:
     features, rings = [], []
     for feature, area in areas:
         own = list(polygons.rings_of(area).each())
@@ -147,7 +148,7 @@ def _complex_areas(table: _Table, areas: list[tuple[Feature, shapely.Geometry]])
     return Shapes(table.looks(features), Lines.of(rings))
 
 
-def _area_names(areas: list[tuple[Feature, shapely.Geometry]]) -> Iterator[tuple[Feature, Floats]]:
+def _area_names(areas: list[tuple[Feature, BaseGeometry]]) -> Iterator[tuple[Feature, Floats]]:
     for feature, area in areas:
         if feature.name and not area.is_empty:
             first_zoom = max(feature.first_zoom, float(_zoom_for(area.area, _LEAST_NAMED_PX)))

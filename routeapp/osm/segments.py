@@ -1,9 +1,10 @@
 """Giving each segment the properties of its way, and its edges their rules and times."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from routeapp.arrays import Floats, Ints, locate, starts_by_key
 from routeapp.osm import speeds
@@ -50,16 +51,17 @@ class Catalogue:
         """Return the number of a text."""
         return self.texts.setdefault(text, len(self.texts))
 
-    def column(self, field: str, dtype: type[np.generic]) -> Floats:
+    def column(self, field: str, dtype: type[np.generic]) -> NDArray[Any]:
         """Return one field of `RoadKind` for each segment."""
-        return np.array([getattr(kind, field) for kind in self.kinds], dtype)[self.kind]
+        by_kind = np.array([getattr(kind, field) for kind in self.kinds], dtype)
+        return np.asarray(by_kind[self.kind])
 
 
 def describe_segments(
     layout: Layout, catalogue: Catalogue, nodes: dict[int, Node[Tags]], scenic_share: Floats
 ) -> Segments:
     """Return the segments of a layout."""
-    traits = catalogue.column("traits", np.uint8).astype(np.uint8)
+    traits = catalogue.column("traits", np.uint8)
     traits[peel_dead_ends(layout.ends)] |= np.uint8(Trait.DEAD_END)
     has_view = (traits & int(Trait.TUNNEL)) == 0
     return Segments(
@@ -68,7 +70,7 @@ def describe_segments(
         ends=layout.ends,
         length_m=layout.summed(layout.piece_m).astype(np.float32),
         scenic_m=(layout.summed(layout.piece_m * scenic_share) * has_view).astype(np.float32),
-        road_class=catalogue.column("road_class", np.uint8).astype(np.uint8),
+        road_class=catalogue.column("road_class", np.uint8),
         traits=traits,
         name=catalogue.name,
         ref=catalogue.ref,

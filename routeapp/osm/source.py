@@ -72,7 +72,7 @@ def opl_lines(
         program = [
             sys.executable,
             "-P",
-            Path(__file__).with_name("extract.py"),
+            str(Path(__file__).with_name("extract.py")),
             json.dumps(request),
         ]
         with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=log, cwd=folder) as reader:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from routeapp import units
-from routeapp.arrays import Floats, Ints
+from routeapp.arrays import Bools, Floats, Ints
 from routeapp.geo import METRES_PER_DEGREE, offsets_m, turn_degrees
 from routeapp.osm.opl import Tags
 from routeapp.roads.network import RoadClass
@@ -80,7 +80,7 @@ def ceiling_kmh(tags: Tags) -> float:
     return min(table.get(tags.get(key, "").lower(), np.inf) for key, table in _CEILINGS_KMH.items())
 
 
-def cruising_kmh(road_class: Ints, is_link: Ints, limit: Floats, townness: Floats) -> Floats:
+def cruising_kmh(road_class: Ints, is_link: Bools, limit: Floats, townness: Floats) -> Floats:
     """Return the speed on straight and level segments."""
     usual = np.array([_USUAL_KMH[each] for each in RoadClass], np.float32)[road_class]
     usual = np.where(is_link[:, None], np.minimum(usual, _LINK_KMH), usual)
@@ -90,7 +90,7 @@ def cruising_kmh(road_class: Ints, is_link: Ints, limit: Floats, townness: Float
     return np.where(np.isnan(limit), unsigned, signed)
 
 
-def townness(junctions: Floats, is_crossing: Ints) -> Floats:
+def townness(junctions: Floats, is_crossing: Bools) -> Floats:
     """Return how built-up it is around each junction, from 0 to 1, by how dense crossings are."""
     cell_degrees = _TOWN_CELL_M / METRES_PER_DEGREE
     row = np.floor(junctions[:, 0] / cell_degrees)
@@ -106,7 +106,8 @@ def bend_speeds_m_s(points: Floats, pieces: Ints) -> Floats:
     bend = np.radians(abs(turn_degrees(heading[:-1], heading[1:]))) * (np.diff(pieces) == 1)
     radius = np.maximum(length[:-1] + length[1:], 10) / 2 / np.maximum(bend, 1e-6)
     at_joint = np.maximum(np.sqrt(_SIDEWAYS_M_S2 * radius), _SLOWEST_BEND_M_S)
-    return np.minimum(np.r_[np.inf, at_joint], np.r_[at_joint, np.inf])
+    padded: Floats = np.pad(at_joint, 1, constant_values=np.inf)
+    return np.minimum(padded[:-1], padded[1:])
 
 
 def _limit(text: str) -> float | None:

@@ -44,7 +44,9 @@ _TOLL_KEYS = ("toll:motorcar", "toll:motor_vehicle", "toll")
 _DECIDING = (
     *access.ACCESS_KEYS,
     *("oneway", "max", "source:maxspeed", "route", "ferry", "toll", "surface", "tracktype"),
-    *(key for table in (_NOT_FOR_CARS, _CLOSED, *_TRAITS.values()) for key in table),
+    *_NOT_FOR_CARS,
+    *_CLOSED,
+    *(key for table in _TRAITS.values() for key in table),
 )
 
 

@@ -12,7 +12,9 @@ _SYMBOLS = str.maketrans("\u2212\u2013\u00ba\u02da\u2019\u2032\u201d\u2033", "--
 
 def _pattern(point: str, between: str, *, letter_first: bool) -> re.Pattern[str]:
     number = rf"\d+(?:{point}\d+)?"
-    angle = rf"([-+]?{number}) *(?:(?:°| ) *(?:({number}) *(?:'| |(?=[nsew,]|$)) *(?:({number}) *(?:\"|'')?)?)?)?"
+    seconds = rf"({number}) *(?:\"|'')?"
+    minutes = rf"({number}) *(?:'| |(?=[nsew,]|$)) *(?:{seconds})?"
+    angle = rf"([-+]?{number}) *(?:(?:°| ) *(?:{minutes})?)?"
     half = rf"([nsew]) *{angle}" if letter_first else rf"{angle} *([nsew])?"
     return re.compile(rf"{half}{between}{half}")
 
@@ -45,13 +47,13 @@ def read_point(text: str) -> Point | None:
             has_axes = sorted(_AXES.get(letter, "") for letter in letters) == ["lat", "lon"]
             if has_axes or (letters == ["", ""] and text.count("°") == 2):
                 degrees = [
-                    _degrees(*half, letter) for half, letter in zip(halves, letters, strict=True)
+                    _degrees(half, letter) for half, letter in zip(halves, letters, strict=True)
                 ]
                 return checked_point(degrees[:: -1 if letters[0] in ("e", "w") else 1], "the point")
     return None
 
 
-def _degrees(whole: str, minutes: str, seconds: str, letter: str) -> float:
-    parts = (abs(float(part.replace(",", ".") or 0)) for part in (whole, minutes, seconds))
+def _degrees(angle: list[str], letter: str) -> float:
+    parts = (abs(float(part.replace(",", ".") or 0)) for part in angle)
     size = sum(part / per for part, per in zip(parts, (1, 60, 3600), strict=True))
-    return -size if whole.startswith("-") or letter in ("s", "w") else size
+    return -size if angle[0].startswith("-") or letter in ("s", "w") else size

@@ -8,7 +8,8 @@ from datetime import datetime
 from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
-from opening_hours import OpeningHours, State, UnknownCountryError
+import opening_hours
+from opening_hours import OpeningHours, State
 
 from routeapp.roads.regions import Region
 from routeapp.roads.rules import Rule
@@ -17,6 +18,7 @@ from routeapp.roads.vehicle import Vehicle
 Hours: TypeAlias = tuple[str, Region | None]
 
 _DAY_S = 86_400
+_HOLIDAYS_UNKNOWN = opening_hours.UnknownCountryError  # type: ignore[attr-defined]
 
 
 class Timetable:
@@ -68,6 +70,6 @@ def _calendar(hours: str, region: Region) -> OpeningHours:
         auto_timezone=False,
     )
     if "PH" in hours or "SH" in hours:
-        with contextlib.suppress(UnknownCountryError):  # its holidays are not on record
+        with contextlib.suppress(_HOLIDAYS_UNKNOWN):
             return calendar(country=region.country)
     return calendar()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.kernel import query_kernel, step
+from routeapp.kernel import as_index, query_kernel, step
 from routeapp.roads.attributes import NAMES, TIME
 from routeapp.roads.network import Move, Roads
 from routeapp.routing.hierarchy import NONE, Hierarchy
@@ -92,7 +92,7 @@ def add_alternatives(
         _probe(network, graph, metric, paths, room, level, found)
         queued = _enqueue(paths, room, limits, tried)
         found = _choose(network, graph, metric, paths, room, ends, limits, queued, found, wanted)
-        tried = vias.count[0]
+        tried = vias.used[0]
         if found == wanted:
             break
     for number in range(found):
@@ -111,21 +111,21 @@ def _probe(
     level: int,
     found: int,
 ) -> None:
-    """Find via nodes: around the ends, then ever more finely along the paths, last off each turn."""
+    """Find via nodes: at the ends, then ever more finely along the paths, last off each turn."""
     sweep, vias = paths.sweep, room.vias
     for side in range(2):
         visit_line(
-            graph, metric.arc_cost, sweep, vias, np.int64(sweep.node[side, sweep.deepest[side]])
+            graph, metric.arc_cost, sweep, vias, as_index(sweep.node[side, sweep.deepest[side]])
         )
     for number in range(found):
         edges = paths.edge[paths.first[number] : paths.first[number + 1]]
         for part in range(1, 1 << level if level <= _HALVINGS else 0):
             node = graph.node_of_edge[edges[len(edges) * part >> level]]
-            visit_line(graph, metric.arc_cost, sweep, vias, np.int64(node))
+            visit_line(graph, metric.arc_cost, sweep, vias, as_index(node))
         for edge in edges[: len(edges) if level > _HALVINGS else 0]:
             for turn in range(network.first_turn[edge], network.first_turn[edge + 1]):
                 node = graph.node_of_edge[network.to_edge[turn]]
-                visit_line(graph, metric.arc_cost, sweep, vias, np.int64(node))
+                visit_line(graph, metric.arc_cost, sweep, vias, as_index(node))
 
 
 @step
@@ -150,9 +150,9 @@ def _enqueue(paths: Paths, room: Room, limits: Limits, tried: int) -> int:
     vias, cost, time_s = room.vias, paths.sums[0, COST], max(paths.sums[0, TIME], 1.0)
     most_extra = cost * (_slowest_allowed(limits, time_s) / time_s - 1) * _COST_OVER_TIME_LIMIT
     cheapest, queued = np.inf, 0
-    for via in range(vias.count[0]):
+    for via in range(vias.used[0]):
         cheapest = min(cheapest, vias.cost[via, 0] + vias.cost[via, 1])
-    for via in range(tried, vias.count[0]):
+    for via in range(tried, vias.used[0]):
         total = vias.cost[via, 0] + vias.cost[via, 1]
         if total <= cheapest + most_extra and not room.on_path[vias.node[via]]:
             room.queue[queued], room.scored_with[via] = via, 0
@@ -192,9 +192,9 @@ def _choose(
 ) -> int:
     """Work through the queue, best first. A score is brought up to date only when it leads."""
     vias, least_novelty = room.vias, 0.6 * (1 - limits.shared) * paths.sums[0, COST]
-    enough, top = _ENOUGH_NOVELTY * paths.sums[0, COST], np.int64(0)
+    enough, top = _ENOUGH_NOVELTY * paths.sums[0, COST], as_index(0)
     while queued and found < wanted:
-        via = np.int64(room.queue[top])
+        via = as_index(room.queue[top])
         trace(graph, paths.sweep, vias, via, paths.hops)
         novelty = 0.0
         if not room.on_path[vias.node[via]]:
@@ -216,7 +216,7 @@ def _choose(
             and record(network, graph, metric, paths, ends, found)
             and _is_quick_enough(paths, limits, found)
             and _is_different(network, paths, room, ends, limits, found)
-            and _loops(network, paths, room, found) <= _loops(network, paths, room, np.int64(0))
+            and _loops(network, paths, room, found) <= _loops(network, paths, room, as_index(0))
         ):
             _mark(network, graph, paths, room, found, True)
             found += 1
@@ -233,7 +233,7 @@ def _walk_out(
     Only the shortcut in which it ends is opened, and only along one branch.
     """
     gone, until_path = 0.0, reach == np.inf
-    for hop in range(hops.count[side]):
+    for hop in range(hops.length[side]):
         arc, inner, outer = hops.arc[side, hop], hops.node[side, hop], hops.node[side, hop + 1]
         if gone + metric.arc_cost[arc] < reach and not (until_path and room.on_path[outer]):
             gone += metric.arc_cost[arc]
@@ -248,7 +248,7 @@ def _walk_out(
         if side == FROM_START and not until_path:  # an arc costs the edge that it leads onto
             return inner, gone
         return outer, gone + metric.arc_cost[arc]
-    return hops.node[side, hops.count[side]], gone
+    return hops.node[side, hops.length[side]], gone
 
 
 @step

@@ -89,7 +89,7 @@ def checked_avoids(avoid: Avoid | Iterable[Avoid]) -> frozenset[Avoid]:
             raise InputError(
                 f"{each!r} cannot be avoided: choose from {', '.join(KINDS)}, a road or an area."
             )
-    return frozenset(several)  # type: ignore[arg-type]
+    return frozenset(several)
 
 
 def avoided_m(roads: Roads, avoid: Iterable[Avoid]) -> Floats:

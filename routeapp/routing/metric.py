@@ -84,7 +84,7 @@ def _waves(graph: Hierarchy) -> list[list[tuple[int, int]]]:
 
 
 def _bundled(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Join small neighbouring ranges, which are not worth a task each, and put the largest first."""
+    """Join small neighbouring ranges, not worth a task each, and put the largest first."""
     bundles: list[tuple[int, int]] = []
     for start, end in ranges:
         if bundles and bundles[-1][1] == start and end - bundles[-1][0] < _FEWEST_NODES_TO_SHARE:

@@ -68,7 +68,8 @@ def order_segments(roads: Roads, progress: Progress) -> Ints:
         first, second = _dissect(network, room, piece, len(piece) <= _TASK_SEGMENTS)
         return [half for half in (piece[:first], piece[first : first + second]) if len(half) > 1]
 
-    pieces, done = [core], 0.0
+    pieces: list[Ints] = [core]
+    done = 0.0
     rounds = max(np.log2(len(capacity) / _TASK_SEGMENTS), 0) + 4  # the last counts four times
     while pieces:
         halves = []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.kernel import query_kernel, step
+from routeapp.kernel import as_index, query_kernel, step
 from routeapp.roads.attributes import ATTRIBUTES, TIME
 from routeapp.roads.network import Roads
 from routeapp.routing.hierarchy import NONE, Hierarchy
@@ -91,9 +91,9 @@ def find_cheapest(
     if meeting == NONE:
         return False
     for side in range(2):
-        paths.hops.count[side] = 0
+        paths.hops.length[side] = 0
         descend(paths.sweep, paths.hops, side, meeting)
-    return record(network, graph, metric, paths, ends, np.int64(0))
+    return record(network, graph, metric, paths, ends, as_index(0))
 
 
 @step
@@ -119,7 +119,7 @@ def _seed_start(
     network: Network, graph: Hierarchy, metric: Metric, sweep: Sweep, ends: Ends
 ) -> None:
     """A node's cost is that of reaching the end of its edge."""
-    segment, pinned, side = ends.start_segment, ends.start_edge, np.int64(FROM_START)
+    segment, pinned, side = ends.start_segment, ends.start_edge, as_index(FROM_START)
     if ends.first_turn != NONE:  # paths from one forced turn differ only in what follows it
         pinned = network.to_edge[ends.first_turn]
         segment = network.segment[pinned]
@@ -135,7 +135,7 @@ def _seed_start(
 def _seed_end(network: Network, graph: Hierarchy, metric: Metric, sweep: Sweep, ends: Ends) -> None:
     """Arcs charge the whole of the last edge, so the seeds give back what lies beyond the end."""
     first, end = network.first_edge[ends.end_segment], network.first_edge[ends.end_segment + 1]
-    side, lift = np.int64(TO_END), 0.0  # the lift keeps seeds above zero, as pruning needs
+    side, lift = as_index(TO_END), 0.0  # the lift keeps seeds above zero, as pruning needs
     _begin_on(network, graph, sweep, side, ends.end_segment)
     for edge in range(first, end):
         if _edge_price(metric, edge) < np.inf:
@@ -157,7 +157,7 @@ def record(
     if ends.first_turn != NONE:
         paths.edge[at], paths.turn[at] = ends.start_edge, NONE
         at += 1
-    paths.edge[at] = graph.edge_of_node[hops.node[FROM_START, hops.count[FROM_START]]]
+    paths.edge[at] = graph.edge_of_node[hops.node[FROM_START, hops.length[FROM_START]]]
     paths.turn[at] = ends.first_turn
     turns, edges = paths.turn[at + 1 :], paths.edge[at + 1 :]
     count = _unpack(metric, hops, turns, edges)
@@ -177,7 +177,7 @@ def _unpack(metric: Metric, hops: Hops, turns: Ints, spare: Ints) -> int:
     Every shortcut of a level is opened in one pass, so that the processor can fetch them all at
     once; one by one, it would wait for each. Meanwhile a finished turn t is held as ~t.
     """
-    before, count = hops.count[FROM_START], hops.count[FROM_START] + hops.count[TO_END]
+    before, count = hops.length[FROM_START], hops.length[FROM_START] + hops.length[TO_END]
     if count > len(turns):
         return NONE
     for hop in range(count):

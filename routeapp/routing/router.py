@@ -19,6 +19,7 @@ from routeapp.routing.metrics import Metrics, Priced
 from routeapp.routing.prices import Terms
 from routeapp.routing.snap import REACH_M, Snapper, Spot
 from routeapp.routing.stops import stop_names, through
+from routeapp.routing.stranded import Parts
 from routeapp.units import Units
 
 _POINTS_TO_MEASURE_FROM = 100_000
@@ -42,20 +43,19 @@ class Router:
         self.name, self.roads = name, roads
         self._timetable, self._metrics = Timetable(roads.rules), Metrics(roads, graph)
         self._snapper, self._finder = Snapper(roads), LegFinder(roads, graph)
+        self._parts: Parts | None = None
         self.line = self._finder.line
 
     def routes(self, request: Request, count: int) -> tuple[list[list[Leg]], Terms]:
-        """Return the legs of one to `count` routes, the cheapest first, and the terms at departure."""
+        """Return the legs of one to `count` routes, the cheapest first, and their terms."""
         priced = self.priced(request)
         spots = [self._snapper.nearest(stop, priced.handicap_m) for stop in request.stops]
         if not all(spots):
             raise self._off_map(request.stops, spots.index([]))
         found = self._through(request, priced, spots, count)
         if isinstance(found, int):
-            from routeapp.routing.stranded import reconnect  # scipy is slow to load
-
             priced = self.priced(request)
-            moved = reconnect(self.roads, self._snapper, priced, request.stops, spots)
+            moved = self._parts_under(priced).reconnect(self._snapper, request.stops, spots)
             found = self._through(request, priced, moved, count) if moved else found
         if isinstance(found, int):
             raise self._no_route(request, spots, found)
@@ -75,9 +75,11 @@ class Router:
             tuple(self.roads.line_of(segment)[:2].mean(axis=0).tolist())
             for segment in (0, min(1, len(self.roads.segments.ends) - 1))
         ]
+        request = Request(stops, time.time(), weights, vehicle, avoid)
         with contextlib.suppress(OffMapError, NoRouteError):
-            routes, _ = self.routes(Request(stops, time.time(), weights, vehicle, avoid), 2)
+            routes, _ = self.routes(request, 2)
             self.line(routes[0][0])
+        self._parts_under(self.priced(request))
 
     def road_at(self, point: Point, reach_m: float) -> tuple[str, Point] | None:
         """Return the name of the nearest road of any kind within reach, and the place on it."""
@@ -87,12 +89,17 @@ class Router:
             return self.roads.label_of(spot.segment), (spot.lat, unwrapped(spot.lon, 0))
         return None
 
+    def _parts_under(self, priced: Priced) -> Parts:
+        if self._parts is None or self._parts.access != priced.terms.access:
+            self._parts = Parts(self.roads, priced)
+        return self._parts
+
     def _through(
         self, request: Request, priced: Priced, spots: list[list[Spot]], count: int
     ) -> list[list[Leg]] | int:
         if len(spots) == 2 and len(spots[0]) == len(spots[1]) == 1:  # no way of arriving to choose
             return [
-                [leg] for leg in self._finder.find(priced.metric, *spots[0], *spots[1], count)
+                [leg] for leg in self._finder.find(priced.metric, spots[0][0], spots[1][0], count)
             ] or 1
         return through(
             self.roads,
@@ -113,12 +120,11 @@ class Router:
             return OffMapError(
                 f"{name} is not near a road that is open to this vehicle at that time."
             )
+        gap = Units.METRIC.distance(gap_m)
         advice = "Move it, or import a map that covers it."
         if gap_if_swapped_m <= REACH_M:
             advice = "Put the latitude first, then the longitude."
-        return OffMapError(
-            f"{name} is {Units.METRIC.distance(gap_m)} from the nearest road of {self.name}. {advice}"
-        )
+        return OffMapError(f"{name} is {gap} from the nearest road of {self.name}. {advice}")
 
     def _no_route(self, request: Request, spots: list[list[Spot]], number: int) -> NoRouteError:
         start, end = stop_names(len(spots))[number - 1 : number + 1]

@@ -66,7 +66,7 @@ def climb(graph: Hierarchy, arc_cost: Floats, sweep: Sweep, bound: float, prune:
 class Hops(NamedTuple):
     """A path as arcs, on either side of one of its nodes and going outward from it."""
 
-    count: Ints  # by side
+    length: Ints  # by side
     arc: Ints
     node: Ints  # the node itself, then the outer end of each arc
 
@@ -79,11 +79,11 @@ class Hops(NamedTuple):
 @step
 def descend(sweep: Sweep, hops: Hops, side: int, depth: int) -> None:
     """Add the hops from the node at `depth` down to the seed that the sweep reached it from."""
-    count = hops.count[side]
+    count = hops.length[side]
     hops.node[side, count] = sweep.node[side, depth]
     while sweep.came_by[side, depth] != NONE:
         hops.arc[side, count] = sweep.came_by[side, depth] >> DEPTH_BITS
         depth = sweep.came_by[side, depth] & ((1 << DEPTH_BITS) - 1)
         count += 1
         hops.node[side, count] = sweep.node[side, depth]
-    hops.count[side] = count
+    hops.length[side] = count

@@ -34,15 +34,11 @@ def _improved(cost: Floats, last: int) -> list[int]:
     round_trip[:, 0] = cost[:last, last]
     graph = nx.complete_graph(last, nx.DiGraph)
     nx.set_edge_attributes(graph, {edge: round_trip[edge] for edge in graph.edges}, "weight")
-    options = {
-        "move": "1-0",
-        "threshold": float(round_trip.mean() / 4),
-        "N_inner": 300,
-        "source": 0,
-        "seed": 1,
-    }
+    threshold = float(round_trip.mean() / 4)
     tours = [
-        nx.approximation.threshold_accepting_tsp(graph, start, **options)  # type: ignore[arg-type]
-        for start in ("greedy", [*range(last), 0])
+        nx.approximation.threshold_accepting_tsp(  # type: ignore[call-overload]
+            graph, start, source=0, threshold=threshold, move="1-0", N_inner=300, seed=1
+        )
+        for start in (nx.approximation.greedy_tsp(graph, source=0), [*range(last), 0])
     ]
     return [*min(tours, key=lambda tour: nx.path_weight(graph, tour, "weight"))[:-1], last]

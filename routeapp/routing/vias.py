@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Floats, Ints
-from routeapp.kernel import step
+from routeapp.kernel import as_index, step
 from routeapp.routing.hierarchy import NONE, Hierarchy
 from routeapp.routing.sweep import Hops, Sweep, descend
 
@@ -21,7 +21,7 @@ _MOST_LINES = 64
 class Vias(NamedTuple):
     """The via nodes of one query, numbered as they are met."""
 
-    count: Ints  # one number
+    used: Ints  # one number: how many there are
     of_node: Ints  # NONE between queries
     node: Ints
     cost: Floats  # by side
@@ -36,7 +36,7 @@ class Vias(NamedTuple):
         height = int(graph.depth.max()) + 1
         most = _MOST_LINES * height
         return cls(
-            count=np.zeros(1, np.int64),
+            used=np.zeros(1, np.int64),
             of_node=np.full(len(graph.parent), NONE, np.int32),
             node=np.empty(most, np.int32),
             cost=np.empty((most, 2)),
@@ -50,9 +50,9 @@ class Vias(NamedTuple):
 @step
 def visit_line(graph: Hierarchy, arc_cost: Floats, sweep: Sweep, vias: Vias, node: int) -> None:
     """Make a via of a node and of each of its ancestors."""
-    if vias.of_node[node] != NONE or vias.count[0] + graph.depth[node] >= len(vias.node):
+    if vias.of_node[node] != NONE or vias.used[0] + graph.depth[node] >= len(vias.node):
         return
-    deepest = np.int64(graph.depth[node])
+    deepest = as_index(graph.depth[node])
     for depth in range(deepest, -1, -1):
         vias.line[depth] = node
         node = graph.parent[node]
@@ -66,8 +66,8 @@ def visit_line(graph: Hierarchy, arc_cost: Floats, sweep: Sweep, vias: Vias, nod
 
 @step
 def _add(graph: Hierarchy, arc_cost: Floats, sweep: Sweep, vias: Vias, node: int) -> None:
-    via, depth = vias.count[0], graph.depth[node]
-    vias.count[0] += 1
+    via, depth = vias.used[0], graph.depth[node]
+    vias.used[0] += 1
     vias.of_node[node], vias.node[via] = via, node
     for side in range(2):
         was_swept = depth <= sweep.deepest[side] and sweep.node[side, depth] == node
@@ -76,7 +76,7 @@ def _add(graph: Hierarchy, arc_cost: Floats, sweep: Sweep, vias: Vias, node: int
         for arc in range(graph.first_arc[row], graph.first_arc[row + 1]):
             cost = above[graph.arc_depth[arc]] + arc_cost[arc]
             if cost < least:
-                least, last_arc = cost, np.int64(arc)
+                least, last_arc = cost, as_index(arc)
         vias.cost[via, side], vias.arc[via, side] = least, last_arc
         if last_arc != NONE:
             vias.above[via, side] = vias.line[graph.arc_depth[last_arc]]
@@ -90,13 +90,13 @@ def trace(graph: Hierarchy, sweep: Sweep, vias: Vias, via: int, hops: Hops) -> N
         while vias.arc[here, side] != NONE:
             hops.node[side, count], hops.arc[side, count] = vias.node[here], vias.arc[here, side]
             count, here = count + 1, vias.above[here, side]
-        hops.count[side] = count
-        descend(sweep, hops, side, np.int64(graph.depth[vias.node[here]]))
+        hops.length[side] = count
+        descend(sweep, hops, side, as_index(graph.depth[vias.node[here]]))
 
 
 @step
 def forget(vias: Vias) -> None:
     """Get ready for the next query."""
-    for via in range(vias.count[0]):
+    for via in range(vias.used[0]):
         vias.of_node[vias.node[via]] = NONE
-    vias.count[0] = 0
+    vias.used[0] = 0

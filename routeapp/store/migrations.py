@@ -8,7 +8,7 @@ MIGRATIONS = Migrations("routeapp")
 @MIGRATIONS()
 def first_tables(db: Database) -> None:
     """Create the log of events, and what is kept beside it."""
-    # AUTOINCREMENT: a number is never used again, so a snapshot cannot mistake one event for another.
+    # AUTOINCREMENT: no number is used twice, so a snapshot cannot mistake one event for another.
     db.execute(
         "CREATE TABLE events (id INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE, "
         "driver TEXT NOT NULL, kind TEXT NOT NULL, at TEXT NOT NULL, details TEXT NOT NULL, "

@@ -107,7 +107,7 @@ class PlaceIndex:
             "SELECT * FROM addresses WHERE street = ? AND key = ? LIMIT 3", street, key
         )
         if not rows and (digits := re.match(r"\d{1,9}", key)):
-            sql = "SELECT * FROM addresses WHERE street = ? ORDER BY abs(CAST(key AS REAL) - ?) LIMIT 1"
+            sql = "SELECT * FROM addresses WHERE street = ? ORDER BY abs(key - ?) LIMIT 1"
             rows = self._rows(sql, street, int(digits[0]))
         return [Address(*row) for row in rows]
 

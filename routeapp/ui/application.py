@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from routeapp.app.advisor import Advisor
 from routeapp.bundled import RESOURCES
 from routeapp.errors import RouteAppError
+from routeapp.roads.regions import zone_at
 from routeapp.ui.planner.window import Window
 
 # The window's thread waits this long for Python's lock, many times a frame, while others work.
@@ -33,6 +34,7 @@ def start() -> QApplication:
     application.setDesktopFileName("routeapp")
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(RESOURCES / "routeapp.svg")))
+    zone_at(0, 0)  # the first look-up holds Python's lock for 0.1 s, so do it before the window
     gc.freeze()  # or each full collection would walk every object of numba's and Qt's
     return application
 

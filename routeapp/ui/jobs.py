@@ -67,7 +67,7 @@ class Jobs(QObject):
         failed: Callable[[Exception], None] | None = None,
         topic: object = None,
     ) -> None:
-        """Start a job. It overtakes any earlier one with the same topic, whose result is dropped."""
+        """Start a job. It overtakes any earlier one with its topic, whose result is dropped."""
         if self._closed:
             return
         self.drop(topic)

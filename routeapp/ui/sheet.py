@@ -48,7 +48,7 @@ _MOST_NAMES = 25
 def write_sheet(plan: Plan, number: int, scene: Scene, units: Units, file: Path) -> None:
     """Write the sheet of one of a plan's routes."""
     route, installed = plan.routes[number], set(font_manager.get_font_names())
-    settings = {
+    settings: dict[Any, Any] = {
         "font.family": [name for name in _FONTS if name in installed],
         "font.size": 9,
         "text.parse_math": False,  # a $ in a name is a dollar sign
@@ -59,7 +59,7 @@ def write_sheet(plan: Plan, number: int, scene: Scene, units: Units, file: Path)
         matplotlib.rc_context(settings),
         warnings.catch_warnings(),
         PdfPages(file, metadata={"Title": title}) as pdf,
-    ):  # type: ignore[arg-type]
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing")
         page, paper = _page()
         y = _heading(paper, title, plan, number, units)
@@ -92,6 +92,7 @@ def _page() -> tuple[Figure, Axes]:
 
 def _heading(paper: Axes, title: str, plan: Plan, number: int, units: Units) -> float:
     route, via = plan.routes[number], plan.vias[number]
+    distance = units.distance(route.distance_m)
     paper.text(
         _MARGIN,
         _MARGIN + 12,
@@ -102,7 +103,7 @@ def _heading(paper: Axes, title: str, plan: Plan, number: int, units: Units) -> 
     )
     lines = [
         (
-            f"{say_duration(route.duration_s)} · {units.distance(route.distance_m)}{via and f' · via {via}'}",
+            f"{say_duration(route.duration_s)} · {distance}{via and f' · via {via}'}",
             _INK,
         ),
         (f"Leave {plan.depart:%a %d %b %Y, %H:%M} · arrive {plan.arrival(route):%a %H:%M}", _MUTED),

@@ -42,7 +42,7 @@ DARK = Theme(style.DARK, window="#16191e", card="#22262d", text="#e8ebf0", muted
 _ICON_INK = QColor()  # changed in place, so that icons already made follow the theme
 
 _SHEET = """
-QFrame#floating, QFrame#card {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
+QFrame#floating {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
 QFrame#panel {{ border-right: 1px solid {line}; }}
 QFrame#banner {{ background: {tint}; border-radius: 8px; }}
 QScrollArea, QListWidget#steps {{ border: none; background: {window}; }}

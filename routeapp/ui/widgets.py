@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -23,29 +24,22 @@ from routeapp.ui.theme import icon
 STRETCH = None
 
 
-class FittedScroll(QScrollArea):
+class FittedScroll(QWidget):
     """As tall as what it holds, up to half the window; beyond that it scrolls."""
 
     def __init__(self, content: QWidget) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._content = content
-        self.setWidget(content)
+        super().__init__()
+        self._content, self._area = content, scrolling(content)
+        self.setLayout(column(self._area))
+        content.installEventFilter(self)
 
-    def sizeHint(self) -> QSize:
-        """Return the size that needs no scrolling, if there is room."""
-        wanted = (
-            max(self._content.heightForWidth(self.width()), 0) or self._content.sizeHint().height()
-        )
-        return QSize(100, min(wanted, self.window().height() // 2))
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         """Follow the content as it grows and shrinks."""
-        if event.type() == QEvent.Type.LayoutRequest:
-            self.updateGeometry()
-        return super().eventFilter(watched, event)
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            wanted = max(self._content.heightForWidth(self._area.viewport().width()), 0)
+            wanted = wanted or self._content.sizeHint().height()
+            self.setFixedHeight(min(wanted, max(self.window().height() // 2, 240)))
+        return False
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -57,6 +51,23 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
         policy.setHeightForWidth(True)
         widget.setSizePolicy(policy)
     return widget
+
+
+def frame(look: str, layout: QLayout, parent: QWidget | None = None) -> QFrame:
+    """Return a frame around a layout, with one of the theme's looks."""
+    widget = QFrame(parent)
+    widget.setObjectName(look)
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Return an area that scrolls its content up and down."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
 
 
 def show_text(widget: QLabel, text: str, role: str | None = None) -> None:
@@ -85,7 +96,7 @@ def button(text: str, clicked: Callable[[], object], icon_name: str = "") -> QPu
 def icon_button(
     icon_name: str, name: str, clicked: Callable[[], object] | None = None
 ) -> QToolButton:
-    """Return a button that shows only an icon, and tells its name to pointers and screen readers."""
+    """Return a button that shows an icon, and tells its name to pointers and screen readers."""
     widget = QToolButton(autoRaise=True)
     widget.setIcon(icon(icon_name))
     widget.setToolTip(name)

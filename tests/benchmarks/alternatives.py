@@ -83,6 +83,4 @@ for file in sys.argv[1:]:
             if len(routes) < 3 and len(routes[0].legs[0].edges) > 1:
                 short += 1
                 missed += another_exists(routes)
-        print(
-            f"{advisor.maps.list()[0].name}: {planned} trips, {short} with under three routes, {missed} missed one"
-        )
+        print(f"{file}: {planned} trips, {short} with under three routes, {missed} missed one")

@@ -82,5 +82,6 @@ for file in sys.argv[1:]:
                     rows.append(regrets(advisor, trips, minded, np.random.default_rng(number)))
             quickest, ten, thirty = np.mean(rows, axis=0)
             print(
-                f"  bounded={bounded!s:5} eta={eta:<4} quickest {quickest:.2%}  after 10 {ten:.2%}  after 30 {thirty:.2%}"
+                f"  bounded={bounded!s:5} eta={eta:<4} quickest {quickest:.2%}",
+                f"after 10 {ten:.2%}, after 30 {thirty:.2%}",
             )

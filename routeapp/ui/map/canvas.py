@@ -23,6 +23,7 @@ from routeapp.drawing.mercator import to_world
 from routeapp.drawing.scene import Scene
 from routeapp.ui.map.overlay import Overlay, paint_margin
 from routeapp.ui.map.paths import pen_of
+from routeapp.ui.map.priority import begin_frame
 from routeapp.ui.map.tiles import Tiles
 from routeapp.ui.map.viewport import ZOOM_STEP, Viewport
 from routeapp.ui.theme import LIGHT
@@ -116,6 +117,7 @@ class Canvas(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         """Draw a frame."""
+        begin_frame()
         with QPainter(self) as painter:
             if self.scene is None:
                 painter.fillRect(self.rect(), QColor(self.theme.map.land))

@@ -19,6 +19,7 @@ from routeapp.drawing.style import Palette
 from routeapp.roads.network import Texts
 from routeapp.ui.map.lettering import Face, letter
 from routeapp.ui.map.paths import path_of, pen_of
+from routeapp.ui.map.priority import give_way
 
 _PLACES = {  # with the zoom at which each name gives way to the streets
     Layer.CITY: (Face(17, bold=True), 14),
@@ -52,6 +53,7 @@ class Space:
 
     def claim(self, centres: Floats, half_size: tuple[float, float], gap_px: float = 2) -> bool:
         """Take a box around each centre if all are free, and keep a gap clear around them."""
+        give_way()
         low, high = centres - half_size, centres + half_size
         if low.min() < 1 or high.max() > self.side_px - 1:
             return False
@@ -92,6 +94,7 @@ def paint_labels(
         _paint_arrows(painter, shapes.take(one_way), palette, space)
     halo = pen_of(palette.halo, 3.2)
     for layer, path in written:
+        give_way()
         path.setFillRule(Qt.FillRule.WindingFill)
         painter.strokePath(path, halo)
         painter.fillPath(path, QColor(palette.ink[layer]))
@@ -134,7 +137,7 @@ def _roads(
     lines = shapes.lines.take(chosen)
     numbers, first, road = np.unique(text[chosen], True, True)
     parts = shapely.linestrings(lines.xy, indices=spread(lines.first[:-1], np.diff(lines.first))[0])
-    joined = shapely.line_merge(shapely.multilinestrings(parts, indices=road))
+    joined = shapely.line_merge(shapely.multilinestrings(np.asarray(parts), indices=road))
     clipped = np.asarray(shapely.clip_by_rect(joined, 0, 0, side_px, side_px))
     layers, lengths = (
         np.maximum.reduceat(shapes.looks.layer[chosen], first),
@@ -142,6 +145,7 @@ def _roads(
     )
     for at in np.lexsort((lengths, layers))[::-1].tolist():
         if lengths[at] > 40:
+            give_way()
             chains = shapely.get_parts(clipped[at])
             longest = chains[np.argsort(-shapely.length(chains))[:3]]
             yield (
@@ -202,6 +206,7 @@ def _paint_number(
 def _paint_arrows(painter: QPainter, roads: Shapes, palette: Palette, space: Space) -> None:
     arrows = []
     for line, marks in zip(roads.lines.each(), roads.looks.marks.tolist(), strict=True):
+        give_way()
         chain = line[::-1] if marks & Mark.AGAINST else line
         along = _measured(chain)
         count = max(round(along[-1] / _ARROW_EVERY_PX), along[-1] > 36)

@@ -86,7 +86,7 @@ class Overlay:
             m
             for m in self.markers[::-1]
             if math.dist(_pixel(view, m.point).toTuple(), position.toTuple()) <= _MARKER_PX + 2
-        )  # type: ignore[arg-type]
+        )
         return next(near, None)
 
     def route_at(self, view: Viewport, position: QPointF) -> int | None:

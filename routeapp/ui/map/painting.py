@@ -12,6 +12,7 @@ from routeapp.drawing.scene import Scene, Shapes
 from routeapp.drawing.style import DASHES, LINK_WIDTH, Palette, width_px
 from routeapp.ui.map.labels import paint_labels
 from routeapp.ui.map.paths import path_of, pen_of, stroke
+from routeapp.ui.map.priority import give_way
 
 TILE_PX = 512
 
@@ -62,6 +63,7 @@ def paint_tile(
 def _paint_areas(painter: QPainter, shapes: Shapes, palette: Palette, zoom: float) -> None:
     for layer in AREAS:
         if (here := shapes.looks.layer == layer).any():
+            give_way()
             rings = shapes.lines.take(here)
             painter.fillPath(path_of(rings), QColor(palette.fills[layer]))
             if layer == Layer.BUILDING and zoom >= _OUTLINED_BUILDINGS_FROM:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QDataStream, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from routeapp.drawing.lines import Lines
+from routeapp.ui.map.priority import give_way
 
 _ELEMENT = np.dtype([("draws", ">i4"), ("xy", ">f8", 2)])  # as QDataStream serialises a path
 _PIECES_PER_STROKE = 150  # the time to stroke one path grows faster than its length
@@ -53,5 +54,6 @@ def stroke(painter: QPainter, lines: Lines, pen: QPen) -> None:
         ]
     )
     for start, end in zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True):
+        give_way()
         first = lines.first[start : end + 1]
         painter.strokePath(path_of(Lines(first - first[0], lines.xy[first[0] : first[-1]])), pen)

@@ -163,7 +163,7 @@ class Cards(QWidget):
             return f"Type an address or a name above, or click the map to set your {missing}."
         if planner.is_sample and planner.settings.choices == 0:
             return (
-                "This is a sample trip. Take the route that you would drive, and see what is learned. "
+                "This is a sample trip. Take the route you would drive, and see what is learned. "
                 "Then click the map for a trip of your own, or get your region from the Map menu."
             )
         return ""

@@ -17,7 +17,7 @@ from routeapp.ui.map.canvas import Canvas
 from routeapp.ui.map.overlay import Marker, RouteLine
 from routeapp.ui.planner.model import Planner
 from routeapp.ui.planner.weights import WeightsPanel
-from routeapp.ui.widgets import add_action, button, column, icon_button, label, literal, row
+from routeapp.ui.widgets import add_action, button, column, frame, icon_button, label, literal, row
 from routeapp.units import say_duration
 
 _EDGE_PX = 12
@@ -61,9 +61,9 @@ class MapView(Canvas):
         self.weights, self.progress = WeightsPanel(planner, self), ProgressPanel(planner.jobs, self)
         self.zoom_in = icon_button("plus", "Zoom in", lambda: self.zoom_by(1))
         self.zoom_out = icon_button("minus", "Zoom out", lambda: self.zoom_by(-1))
-        self._buttons = QFrame(self, objectName="floating")
         whole = icon_button("fit-to-screen-outline", "Show the whole trip", self.show_trip)
-        self._buttons.setLayout(column(self.zoom_in, self.zoom_out, whole, spacing=0, margin=3))
+        buttons = column(self.zoom_in, self.zoom_out, whole, spacing=0, margin=3)
+        self._buttons = frame("floating", buttons, self)
         for floating in self.weights, self.progress, self._buttons:
             floating.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
             floating.setCursor(Qt.CursorShape.ArrowCursor)

@@ -75,7 +75,7 @@ class Planner(QObject):
     @property
     def route(self) -> Route | None:
         """The route being looked at."""
-        return self.plan and self.plan.routes[self.selected]
+        return self.plan.routes[self.selected] if self.plan else None
 
     @property
     def can_take(self) -> bool:

@@ -54,7 +54,8 @@ class Options(QWidget):
         dialog.open()
 
     def _kind_button(self, kind: str) -> QPushButton:
-        chip = QPushButton(kind.capitalize(), checkable=True)
+        chip = QPushButton(kind.capitalize())
+        chip.setCheckable(True)
         chip.setAccessibleName(f"Avoid {kind}")
         chip.clicked.connect(lambda avoided: self._planner.set_avoided(kind, avoided))
         return chip

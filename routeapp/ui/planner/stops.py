@@ -1,6 +1,7 @@
 """The list of stops."""
 
 import dataclasses
+import functools
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
@@ -96,8 +97,8 @@ class StopRow(QWidget):
         menu.clear()
         for text, to in ("Move &up\tAlt+Up", index - 1), ("Move &down\tAlt+Down", index + 1):
             move = add_action(
-                menu, text, lambda to=to: planner.edit(planner.trip.moving(index, to))
-            )  # type: ignore[misc]
+                menu, text, functools.partial(planner.edit, planner.trip.moving(index, to))
+            )
             move.setEnabled(0 <= to < len(planner.trip.stops))
         if stop is None:
             return

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLocale, QSize, Qt
+from PySide6.QtCore import QByteArray, QLocale, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
 from routeapp.app import wording
 from routeapp.app.advisor import Advisor
@@ -26,7 +26,17 @@ from routeapp.ui.planner.menus import Menus
 from routeapp.ui.planner.model import Planner
 from routeapp.ui.planner.options import Options
 from routeapp.ui.planner.stops import StopList
-from routeapp.ui.widgets import FittedScroll, button, column, icon_button, label, row, show_text
+from routeapp.ui.widgets import (
+    FittedScroll,
+    button,
+    column,
+    frame,
+    icon_button,
+    label,
+    row,
+    scrolling,
+    show_text,
+)
 from routeapp.units import Units
 
 
@@ -115,16 +125,13 @@ class Window(QMainWindow):
         event.accept()
 
     def _lay_out(self) -> None:
-        self.message, self._banner = label(wrap=True), QFrame(objectName="banner")
-        self._banner.setLayout(
-            row(self.message, icon_button("close", "Dismiss", lambda: self.say("")), margin=8)
-        )
+        self.message = label(wrap=True)
+        dismiss = icon_button("close", "Dismiss", lambda: self.say(""))
+        self._banner = frame("banner", row(self.message, dismiss, margin=8))
         self._banner.hide()
-        routes = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
-        routes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        routes.setWidget(self.cards)
-        self.tabs = QTabWidget(accessibleName="Routes and directions")
-        self.tabs.addTab(routes, "Routes")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Routes and directions")
+        self.tabs.addTab(scrolling(self.cards), "Routes")
         self.tabs.addTab(self.directions, "Directions")
         self.take_button = button("Take this route", self.planner.take)
         self.take_button.setObjectName("primary")
@@ -136,10 +143,9 @@ class Window(QMainWindow):
 
         terms = QWidget()
         terms.setLayout(column(self.stops, self.options, spacing=8))
-        panel = QFrame(objectName="panel")
         layout = column(FittedScroll(terms), self._banner, self.tabs, buttons, spacing=8, margin=12)
         layout.setStretchFactor(self.tabs, 1)
-        panel.setLayout(layout)
+        panel = frame("panel", layout)
         panel.setFixedWidth(max(390, 26 * self.fontMetrics().height()))
         whole = QWidget()
         whole.setLayout(row(panel, self.canvas, spacing=0))
