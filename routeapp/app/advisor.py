@@ -13,10 +13,11 @@ from routeapp.app import finding
 from routeapp.app.atlas import Atlas, MapFile
 from routeapp.app.driver import Driver
 from routeapp.app.notebook import Notebook
-from routeapp.app.plan import Plan, checked_count, checked_number, checked_stops
+from routeapp.app.plan import COUNTS, Plan, checked_number, checked_stops
 from routeapp.app.planning import local_time, order_of, plan_from, plan_until
 from routeapp.errors import InputError
 from routeapp.geo import Point, checked_point
+from routeapp.guidance.stop import Stop
 from routeapp.learn.events import Choice, Offer
 from routeapp.places.place import Place
 from routeapp.progress import Progress, silent
@@ -124,19 +125,20 @@ class Advisor:
             arrive: When to be there, in place of `depart`. A naive time is the destination's.
             vehicle: For this plan, in place of the driver's own.
         """
-        (points, full), count = checked_stops(stops), checked_count(count)
+        points, given = checked_stops(stops)
+        count = checked_number(count, COUNTS, "The number of routes")
         if depart is not None and arrive is not None:
             raise InputError("Give a time to depart or a time to arrive, not both.")
         router = self.maps.current().router()
         leaving = local_time(depart, router, points[0], "departure")
         with self._turn:
             request = self._request(points, leaving, avoid, weights, vehicle)
-            if len(full) > 2:
-                request = request._replace(stays_s=[stop.stay_s for stop in full])
+            if len(given) > 2:
+                request = request._replace(stays_s=[Stop.of(stop).stay_s for stop in given])
             if arrive is None:
-                return plan_from(router, request, full, leaving, count)
+                return plan_from(router, request, given, leaving, count)
             return plan_until(
-                router, request, full, local_time(arrive, router, points[-1], "arrival"), count
+                router, request, given, local_time(arrive, router, points[-1], "arrival"), count
             )
 
     def best_order(

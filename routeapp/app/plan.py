@@ -5,7 +5,6 @@ import functools
 import operator
 from dataclasses import dataclass
 from datetime import datetime
-from numbers import Real
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -24,7 +23,7 @@ from routeapp.routing.paths import MOST_PATHS
 from routeapp.routing.stops import stop_names
 
 MOST_STOPS = 100
-_LONGEST_STAY_S = 366 * 86_400
+COUNTS = range(1, MOST_PATHS + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,7 @@ class Plan:
 
     def with_stops_named(self, stops: list[Stop]) -> "Plan":
         """Return the same plan, for stops that differ only in their names."""
-        routes = tuple(dataclasses.replace(route, stops=stops) for route in self.routes)
+        routes = tuple(dataclasses.replace(route, given_stops=stops) for route in self.routes)
         return dataclasses.replace(self, routes=routes)
 
     def arrival(self, route: Route) -> datetime:
@@ -84,23 +83,18 @@ class Plan:
         return Offer(self.stops, self.depart, self.avoid, self.vehicle, tuple(shown))
 
 
-def checked_stops(given: Any) -> tuple[list[Point], list[Stop]]:
-    """Return the places of a trip's stops, and the stops in full."""
-    given = list(given) if hasattr(given, "__iter__") else []
+def checked_stops(stops: Any) -> tuple[list[Point], list[Any]]:
+    """Return the places of a trip's stops, and the stops as they were given."""
+    given = list(stops) if hasattr(stops, "__iter__") else []
     if not 2 <= len(given) <= MOST_STOPS:
         raise InputError(
             f"A trip needs a start and a destination, and has at most {MOST_STOPS} stops."
         )
     points = list(map(checked_point, given, stop_names(len(given))))
-    return points, list(map(_as_stop, given, points))
-
-
-def _as_stop(given: Any, point: Point) -> Stop:
-    if not isinstance(given, Stop):
-        return Stop(*point, given.name if isinstance(given, Place) else "")
-    if not (isinstance(given.stay_s, Real) and 0 <= given.stay_s <= _LONGEST_STAY_S):
-        raise InputError(f"A stay must be from 0 seconds to a year, not {given.stay_s!r}.")
-    return given
+    return points, [
+        stop if isinstance(stop, (Stop, Place)) else point
+        for stop, point in zip(given, points, strict=True)
+    ]
 
 
 def checked_number(value: Any, allowed: range, what: str) -> int:
@@ -108,8 +102,3 @@ def checked_number(value: Any, allowed: range, what: str) -> int:
     if not hasattr(value, "__index__") or operator.index(value) not in allowed:
         raise InputError(f"{what} must be from {allowed[0]} to {allowed[-1]}, not {value!r}.")
     return operator.index(value)
-
-
-def checked_count(count: Any) -> int:
-    """Return the number of routes asked for."""
-    return checked_number(count, range(1, MOST_PATHS + 1), "The number of routes")

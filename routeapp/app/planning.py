@@ -11,7 +11,6 @@ from routeapp.app.plan import Plan
 from routeapp.errors import InputError, NoRouteError
 from routeapp.geo import Point
 from routeapp.guidance.route import Route
-from routeapp.guidance.stop import Stop
 from routeapp.roads.regions import zone_at
 from routeapp.routing.router import Request, Router
 
@@ -35,7 +34,7 @@ def local_time(given: Any, router: Router, point: Point, name: str) -> datetime:
 
 
 def plan_from(
-    router: Router, request: Request, stops: list[Stop], depart: datetime, count: int
+    router: Router, request: Request, stops: list[Any], depart: datetime, count: int
 ) -> Plan:
     """Return the plan for leaving at a time."""
     found, terms = router.routes(request, count)
@@ -44,7 +43,7 @@ def plan_from(
 
 
 def plan_until(
-    router: Router, request: Request, stops: list[Stop], arrive: datetime, count: int
+    router: Router, request: Request, stops: list[Any], arrive: datetime, count: int
 ) -> Plan:
     """Return the plan whose first route arrives by a time.
 

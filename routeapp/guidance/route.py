@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -39,10 +39,12 @@ class Route:
     legs: list[Leg] = field(repr=False)
     roads: Roads = field(repr=False)
     terms: Terms = field(repr=False)
-    stops: Sequence[Stop] = field(repr=False)
+    given_stops: Sequence[Iterable[float]] = field(repr=False)
 
     @classmethod
-    def of(cls, router: Router, legs: list[Leg], terms: Terms, stops: Sequence[Stop]) -> "Route":
+    def of(
+        cls, router: Router, legs: list[Leg], terms: Terms, stops: Sequence[Iterable[float]]
+    ) -> "Route":
         """Join the legs that a router found."""
         line, sums = router.line(legs[0]), legs[0].sums
         if len(legs) > 1:
@@ -60,6 +62,11 @@ class Route:
     def duration_s(self) -> float:
         """The expected driving time."""
         return self.attributes["time_s"]
+
+    @functools.cached_property
+    def stops(self) -> list[Stop]:
+        """The stops in full."""
+        return list(map(Stop.of, self.given_stops))
 
     @functools.cached_property
     def steps(self) -> tuple[Step, ...]:

@@ -1,7 +1,12 @@
 """A stop of a trip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from numbers import Real
+
+from routeapp.errors import InputError
+
+_LONGEST_STAY_S = 366 * 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +20,18 @@ class Stop:
     """How long the car waits here. The next leg's timed rules are judged after it."""
     passing: bool = False
     """The route only has to pass here, so no arrival is announced."""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.stay_s, Real) and 0 <= self.stay_s <= _LONGEST_STAY_S):
+            raise InputError(f"A stay must be from 0 seconds to a year, not {self.stay_s!r}.")
+
+    @classmethod
+    def of(cls, place: Iterable[float]) -> "Stop":
+        """Return a (lat, lon), or a place with a name, as a stop."""
+        if isinstance(place, Stop):
+            return place
+        lat, lon = place
+        return cls(lat, lon, getattr(place, "name", ""))
 
     def __iter__(self) -> Iterator[float]:
         return iter((self.lat, self.lon))

@@ -1,6 +1,5 @@
 """The metrics of one map, kept within a budget of memory."""
 
-from collections import OrderedDict
 from typing import NamedTuple
 
 from routeapp.arrays import Floats
@@ -26,13 +25,11 @@ class Metrics:
 
     def __init__(self, roads: Roads, graph: Hierarchy) -> None:
         self._roads, self._customiser = roads, Customiser(roads, graph)
-        self._kept: OrderedDict[Terms, Priced] = OrderedDict()
+        self._kept: dict[Terms, Priced] = {}  # the latest used comes last
 
     def under(self, terms: Terms) -> Priced:
         """Return the map priced under these terms."""
-        if (priced := self._kept.get(terms)) is None:
-            priced = self._kept[terms] = self._customise(terms)
-        self._kept.move_to_end(terms)
+        priced = self._kept[terms] = self._kept.pop(terms, None) or self._customise(terms)
         return priced
 
     def _customise(self, terms: Terms) -> Priced:
@@ -43,7 +40,7 @@ class Metrics:
         while (
             kept and (len(kept) + 1) * next(iter(kept.values())).metric.size_bytes > _BUDGET_BYTES
         ):
-            spare = kept.popitem(last=False)[1].metric[1:]
+            spare = kept.pop(next(iter(kept))).metric[1:]
         prices = price(self._roads, terms)
         metric = self._customiser.customise(prices, like, spare)
         return Priced(terms, metric, stopping_handicaps(self._roads, prices.edge_penalty))

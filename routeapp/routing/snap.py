@@ -19,6 +19,8 @@ _TRACK_HANDICAP_M = 60
 _TIE_M = 0.01
 _MOST_TIES = 8
 
+_unwrapped = step(unwrapped)
+
 
 class Spot(NamedTuple):
     """A place on a segment."""
@@ -37,6 +39,7 @@ class _Lines(NamedTuple):
     first_point: Ints
     last_point: Ints
     points: Floats
+    centre_lon: float
 
 
 def stopping_handicaps(roads: Roads, edge_penalty: Floats) -> Floats:
@@ -58,21 +61,28 @@ class Snapper:
 
     def __init__(self, roads: Roads) -> None:
         segments = roads.segments
-        self._lines = _Lines(*roads.grid, segments.first_point, segments.last_point, roads.points)
-        self._centre_lon = roads.facts.centre_lon
+        self._lines = _Lines(
+            *roads.grid,
+            segments.first_point,
+            segments.last_point,
+            roads.points,
+            roads.facts.centre_lon,
+        )
         self._found = np.empty((_MOST_TIES, len(Spot._fields)))
 
     def nearest(self, point: Point, handicap_m: Floats, reach_m: float = REACH_M) -> list[Spot]:
         """Return the best spot within reach: on each arm, if it is a junction; none if none is."""
-        found, lon = self._found, unwrapped(point[1], self._centre_lon)
-        count = _snap(self._lines, handicap_m, float(point[0]), float(lon), float(reach_m), found)
-        return [Spot(int(row[0]), int(row[1]), *row[2:]) for row in found[:count].tolist()]
+        count = _snap(
+            self._lines, handicap_m, float(point[0]), float(point[1]), float(reach_m), self._found
+        )
+        return [Spot(int(row[0]), int(row[1]), *row[2:]) for row in self._found[:count].tolist()]
 
 
 @query_kernel
 def _snap(
     lines: _Lines, handicap_m: Floats, lat: float, lon: float, reach_m: float, found: Floats
 ) -> int:
+    lon = _unwrapped(lon, lines.centre_lon)
     shrink = max(math.cos(math.radians(lat)), 0.01)
     radius_m, best_m, count = min(15.0, reach_m), np.inf, 0
     while True:

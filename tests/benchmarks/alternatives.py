@@ -10,8 +10,8 @@ from datetime import datetime
 
 import numpy as np
 import scipy.sparse
+from common import random_trips
 from scipy.sparse.csgraph import dijkstra
-from trips import random_trips
 
 from routeapp import Advisor, RouteAppError
 from routeapp.routing.alternatives import STRICT
@@ -74,7 +74,7 @@ for file in sys.argv[1:]:
     with tempfile.TemporaryDirectory() as home, Advisor(home) as advisor:
         advisor.import_map(file)
         planned = short = missed = 0
-        for trip in random_trips(advisor, 500, seed=1):
+        for trip in random_trips(file, 500, seed=1):
             try:
                 routes = advisor.plan(trip, 3, datetime(2026, 6, 1, 12)).routes
             except RouteAppError:

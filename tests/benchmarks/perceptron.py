@@ -9,7 +9,7 @@ import sys
 import tempfile
 
 import numpy as np
-from trips import random_trips
+from common import random_trips
 
 from routeapp import Advisor, RouteAppError
 from routeapp.learn.perceptron import Perceptron
@@ -70,9 +70,7 @@ for file in sys.argv[1:]:
     with tempfile.TemporaryDirectory() as home:
         with Advisor(home) as advisor:
             advisor.import_map(file)
-            trips = [
-                trip for trip in random_trips(advisor, 500, 1, 3000) if routable(advisor, trip)
-            ]
+            trips = [trip for trip in random_trips(file, 500, 1, 3000) if routable(advisor, trip)]
             print(advisor.maps.list()[0].name)
         for bounded, eta in itertools.product((False, True), (0.1, 0.3, 1, 3)):
             LEARNERS["tried"] = Perceptron(eta=eta, bounded=bounded)

@@ -4,6 +4,7 @@ Needs a screen; Xvfb will do. It imports the map, then times a second start, pan
 not yet drawn, and a dragged stop. A 2 ms timer shows how long the window's thread is ever held.
 """
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -12,10 +13,9 @@ import time
 import numpy as np
 
 
-def measure(home, launched):
+def measure(home, launched, trips):
     from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
     from PySide6.QtTest import QTest
-    from trips import random_trips
 
     from routeapp import Advisor, Stop
     from routeapp.app.trip import Trip
@@ -39,7 +39,6 @@ def measure(home, launched):
     timer.start()
     until(lambda: canvas.tiles.complete)
     print(f"second start to a drawn map: {time.time() - launched:.2f} s", canvas.view[3:])
-    trips = random_trips(advisor, 20, seed=1, shortest_m=4000)
     beats.clear()
     until(lambda: planner.can_search and window.jobs.idle)
     for trip in trips:
@@ -86,8 +85,11 @@ def measure(home, launched):
 
 
 if sys.argv[1] == "--measure":
-    measure(sys.argv[2], float(sys.argv[3]))
+    measure(sys.argv[2], float(sys.argv[3]), json.loads(sys.argv[4]))
 else:
+    from common import random_trips
+
+    trips = json.dumps(random_trips(sys.argv[1], 20, seed=1, shortest_m=4000))
     with tempfile.TemporaryDirectory() as home:
         subprocess.run(
             [sys.executable, "-m", "routeapp", "--home", home, "map", "import", sys.argv[1]],
@@ -95,4 +97,6 @@ else:
         )
         warm_up = "import sys, routeapp; routeapp.Advisor(sys.argv[1]).get_ready()"
         subprocess.run([sys.executable, "-c", warm_up, home], check=True)
-        subprocess.run([sys.executable, __file__, "--measure", home, str(time.time())], check=True)
+        subprocess.run(
+            [sys.executable, __file__, "--measure", home, str(time.time()), trips], check=True
+        )
