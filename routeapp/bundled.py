@@ -11,5 +11,5 @@ RESOURCES = (
 
 MAP_FILE = RESOURCES / "neubrandenburg.osm.pbf"
 MAP_NAME = "neubrandenburg"
-SAMPLE_TRIP = ((53.54761, 13.27256), (53.5814, 13.28815))
+SAMPLE_TRIP = ((53.52636, 13.26833), (53.55304, 13.31312))
 CREDIT = "© OpenStreetMap contributors"

@@ -155,10 +155,9 @@ def add_stop(user, text):
 
 def test_stops_are_added_reordered_removed_and_undone(user):
     (start, end), stops = user.stop_names, user.window.stops
-    far = "Trockener Weg"
-    add_stop(user, far)
-    add_stop(user, "Ziegelbergstrasse")
-    near = user.stop_names[2]
+    add_stop(user, "Einsteinstrasse")
+    add_stop(user, "Bergstrasse")
+    far, near = user.stop_names[1:3]
     assert user.stop_names == [start, far, near, end] and len(user.planner.route.legs) == 3
     user.click(stops.order_button)
     assert user.stop_names == [start, near, far, end]
@@ -181,7 +180,7 @@ def test_stops_are_added_reordered_removed_and_undone(user):
 
 
 def test_a_route_is_pulled_through_a_point_as_one_edit(user):
-    before, target = user.planner.route, (53.5600, 13.2480)
+    before, target = user.planner.route, (53.5590, 13.2660)
 
     def follows_the_pointer():
         assert abs(user.planner.route.coordinates - target).max(axis=1).min() < 0.002

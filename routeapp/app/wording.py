@@ -51,14 +51,14 @@ def lesson(before: Mapping[str, float], after: Mapping[str, float]) -> str:
     moves = {each: (after[each.name] - before[each.name]) / each.scale for each in TASTES}
     largest = sorted(moves, key=lambda each: -abs(moves[each]))[:_MOST_DIFFERENCES]
     phrases = [
-        f"you like {each.label.lower()} {'more' if moves[each] < 0 else 'less'}"
-        if min(before[each.name], after[each.name]) < 0
-        else f"you mind {each.label.lower()} {'less' if moves[each] < 0 else 'more'}"
+        f"like {each.label.lower()} {'more' if moves[each] < 0 else 'less'}"
+        if each.is_liked or min(before[each.name], after[each.name]) < 0
+        else f"mind {each.label.lower()} {'less' if moves[each] < 0 else 'more'}"
         for each in largest
         if abs(moves[each]) >= _NOTICEABLE
     ]
     return (
-        f"Learned: {', and '.join(phrases)}."
+        f"Learned: you {' and '.join(phrases)}."
         if phrases
         else "Noted. Your weights stay as they were."
     )

@@ -31,7 +31,7 @@ class Perceptron:
     eta: float = 0.3
     passes: int = 20
     remembered_pairs: int = 400  # so that the ten-thousandth choice is as quick as the tenth
-    bounded: bool = False  # keep each weight above its attribute's least
+    bounded: bool = False  # hold weights at their least while learning, not only when planning
 
     def start(self) -> State:
         """Return the state before any choice."""
@@ -49,8 +49,8 @@ class Perceptron:
         return {"scaled": scaled, "pairs": pairs}
 
     def weights(self, state: State) -> tuple[float, ...]:
-        """Return the seconds per unit of each attribute."""
-        return tuple((state["scaled"] * _SCALES).tolist())
+        """Return the seconds per unit of each attribute, none so low as to buy detours."""
+        return tuple((np.maximum(state["scaled"], _LEAST) * _SCALES).tolist())
 
 
 @kernel

@@ -8,7 +8,8 @@ from routeapp.learn.events import Choice
 from routeapp.learn.perceptron import Perceptron, State
 from routeapp.roads.attributes import ATTRIBUTES, NAMES
 
-LEARNERS = {"default": Perceptron(bounded=True), "classic": Perceptron()}
+# The default passes on for long enough that a choice comes out first wherever the bounds allow it.
+LEARNERS = {"default": Perceptron(passes=400, bounded=True), "classic": Perceptron()}
 
 
 class Profile(NamedTuple):

@@ -181,4 +181,5 @@ class Roads:
         name = self.texts.at(self.segments.name[segment])
         ref = self.texts.at(self.segments.ref[segment]).split(";")[0]
         is_big = self.segments.road_class[segment] <= RoadClass.PRIMARY
+        ref = f"Route {ref}" if ref.isdigit() else ref
         return (ref or name) if is_big else (name or ref)

@@ -1,5 +1,6 @@
 """The trip sheet: an overview map and the directions, as a PDF to print."""
 
+import logging
 import math
 import textwrap
 import warnings
@@ -43,6 +44,9 @@ _FONTS = (
 )
 _INK, _MUTED = "#1c2127", "#5c6570"
 _MOST_NAMES = 25
+
+# It remarks on every fallback font that has no bold.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def write_sheet(plan: Plan, number: int, scene: Scene, units: Units, file: Path) -> None:

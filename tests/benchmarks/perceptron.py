@@ -4,6 +4,7 @@ Each simulated driver minds two things, judges costs with 3% noise, and slips on
 Regret is how much dearer the first route is than the best one, by the driver's hidden weights.
 """
 
+import dataclasses
 import itertools
 import sys
 import tempfile
@@ -12,7 +13,6 @@ import numpy as np
 from common import random_trips
 
 from routeapp import Advisor, RouteAppError
-from routeapp.learn.perceptron import Perceptron
 from routeapp.learn.profile import LEARNERS
 
 MINDED = {
@@ -72,14 +72,14 @@ for file in sys.argv[1:]:
             advisor.import_map(file)
             trips = [trip for trip in random_trips(file, 500, 1, 3000) if routable(advisor, trip)]
             print(advisor.maps.list()[0].name)
-        for bounded, eta in itertools.product((False, True), (0.1, 0.3, 1, 3)):
-            LEARNERS["tried"] = Perceptron(eta=eta, bounded=bounded)
+        for learner, eta in itertools.product(("classic", "default"), (0.1, 0.3, 1)):
+            LEARNERS["tried"] = dataclasses.replace(LEARNERS[learner], eta=eta)
             rows = []
             for number, minded in enumerate(DRIVERS):
-                with Advisor(home, f"{bounded} {eta} {number}", "tried") as advisor:
+                with Advisor(home, f"{learner} {eta} {number}", "tried") as advisor:
                     rows.append(regrets(advisor, trips, minded, np.random.default_rng(number)))
             quickest, ten, thirty = np.mean(rows, axis=0)
             print(
-                f"  bounded={bounded!s:5} eta={eta:<4} quickest {quickest:.2%}",
+                f"  {learner} eta={eta:<4} quickest {quickest:.2%}",
                 f"after 10 {ten:.2%}, after 30 {thirty:.2%}",
             )

@@ -67,7 +67,7 @@ class Overlay:
     spotlight: Point | None = None
 
     def set_routes(self, routes: list[RouteLine]) -> None:
-        """Show routes, each captioned where it is farthest from the others."""
+        """Show routes, each captioned where it is well apart from the others."""
         self.routes = routes
         for route in routes if len(routes) > 1 else ():
             others = shapely.MultiLineString(
@@ -76,9 +76,9 @@ class Overlay:
             middle = shapely.line_interpolate_point(
                 shapely.LineString(route.world), np.linspace(0.15, 0.85, 15), normalized=True
             )
-            route.caption_at = shapely.get_coordinates(
-                middle[shapely.distance(middle, others).argmax()]
-            )[0]
+            gaps = shapely.distance(middle, others)
+            apart = middle[gaps >= 0.6 * gaps.max()]
+            route.caption_at = shapely.get_coordinates(apart[len(apart) // 4])[0]
 
     def marker_at(self, view: Viewport, position: QPointF) -> Marker | None:
         """Return the stop under the pointer."""

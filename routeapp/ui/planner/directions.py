@@ -14,7 +14,7 @@ _ICONS = {
     Action.DEPART: "navigation-variant",
     Action.U_TURN: "arrow-u-down-left",
     Action.MERGE: "call-merge",
-    Action.ROUNDABOUT: "rotate-left",
+    Action.ROUNDABOUT: "record-circle-outline",
     Action.FERRY: "ferry",
     Action.LAND: "car",
     Action.STOP: "map-marker",
