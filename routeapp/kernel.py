@@ -47,7 +47,7 @@ def query_kernel(function: Function) -> Function:
         compiled = compiled or dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return compiled(*arguments)
 
-    return function if numba.config.DISABLE_JIT else cast(Function, call)
+    return cast(Function, call)
 
 
 def step(function: Function) -> Function:

@@ -97,6 +97,8 @@ def test_a_restricted_road_serves_a_stop_but_is_no_short_cut(bypass, value):
         ({"barrier": "bollard", "access": "yes"}, NEITHER),
         ({"barrier": "bollard", "motor_vehicle": "yes"}, BOTH),
         ({"barrier": "gate"}, BOTH),
+        ({"barrier": "gate", "locked:conditional": "yes @ (11:00-13:00)"}, NEITHER),
+        ({"maxheight:physical": "1.5"}, NEITHER),
         ({"barrier": "gate", "locked": "yes"}, NEITHER),
         ({"barrier": "gate", "access": "no"}, NEITHER),
         ({"barrier": "gate", "access": "no", "motorcar": "yes"}, BOTH),
@@ -112,6 +114,15 @@ def test_barriers(bypass, tags, expected):
     assert passes(bypass(node=tags)) == expected
 
 
+def test_a_private_gate_is_passed_for_want_of_another_way_but_a_block_is_not(sketch):
+    gate = sketch("A---B---C", ["ABC"], {"B": {"barrier": "gate", "access": "private"}})
+    assert gate.best("A", "C").warnings == ("passes a private gate",)
+    with pytest.raises(RouteAppError, match="No road"):
+        sketch("A---B---C", ["ABC"], {"B": {"barrier": "block", "access": "private"}}).best(
+            "A", "C"
+        )
+
+
 def test_a_destination_just_before_a_barrier_is_reached_from_the_near_side(bypass):
     town = bypass(node={"barrier": "bollard"})
     assert town.route("A", "1") == "AB1"
@@ -125,6 +136,10 @@ def test_a_destination_just_before_a_barrier_is_reached_from_the_near_side(bypas
         ({"motor_vehicle:conditional": "no @ (22:00-06:00)"}, (6, 2, 1), (6, 2, 6)),
         ({"access:conditional": "no @ (Nov 01-Mar 31)"}, (1, 5, 12), (4, 1, 12)),
         ({"access:conditional": "no @ (2026 Jun 01-2026 Jun 10)"}, (6, 10, 23), (6, 11, 0)),
+        ({"access:conditional": "no @ (Mo 07:00-09:00 and 11:00-14:00)"}, (6, 1, 12), (6, 1, 10)),
+        ({"access:conditional": "no @ (Mo and Tu)"}, (6, 2, 12), (6, 3, 12)),
+        ({"access:conditional": "no @ (Mo AND 11:00-14:00)"}, (6, 1, 12), (6, 2, 12)),
+        ({"access": "no", "access:conditional": "yes;bus @ (Mo-Fr)"}, (6, 6, 12), (6, 1, 12)),
         ({"access:conditional": "no @ PH"}, (10, 3, 12), (10, 2, 12)),
         ({"access:conditional": "no @ (Sa 08:00-12:00; Su)"}, (6, 7, 15), (6, 6, 15)),
         ({"access:conditional": "no @ Mo-Fr; yes @ (12:00-13:00)"}, (6, 1, 11), (6, 1, 12)),
@@ -156,7 +171,13 @@ def test_timed_rules_use_the_clock_of_the_map(bypass):
 
 @pytest.mark.parametrize(
     ("condition", "expected"),
-    [("no @ wet", BOTH), ("no @ (weight>7.5)", BOTH), ("no @ (dalle 7 alle 9)", NEITHER)],
+    [
+        ("no @ wet", BOTH),
+        ("no @ summer", NEITHER),
+        ("no @ (May-October)", NEITHER),
+        ("no @ (weight>7.5)", BOTH),
+        ("no @ (dalle 7 alle 9)", NEITHER),
+    ],
 )
 def test_conditions_that_are_not_plain_hours(bypass, condition, expected):
     assert passes(bypass(way={"access:conditional": condition})) == expected
@@ -176,6 +197,9 @@ VAN = Vehicle(height_m=2.8, width_m=2.1, weight_t=3.5)
         ({"maxheight": "8 ft"}, False),
         ({"maxheight": "default"}, True),
         ({"maxheight": "4", "maxheight:physical": "2.7"}, False),
+        ({"maxheight:lanes": "2.5|2.7"}, False),
+        ({"maxheight:lanes": "2.5|"}, True),
+        ({"maxweight:motorcar": "3"}, False),
         ({"maxwidth": "6'6\""}, False),
         ({"maxweight": "3 t"}, False),
         ({"maxweight": "3000 kg"}, False),

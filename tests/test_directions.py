@@ -179,6 +179,20 @@ def test_arriving_by_a_time_allows_for_the_rules_at_the_departure(sketch):
     assert f"{plan.arrival(plan.routes[0]):%H:%M}" == "14:00"
 
 
+def test_a_later_stop_is_snapped_to_what_is_open_by_then(sketch):
+    town = sketch("A1B-2-C", {"AB": {}, "BC": {"access:conditional": "no @ (11:00-12:30)"}})
+    stops = [town.places["A"], Stop(*town.places["1"], stay_s=3600), town.places["2"]]
+    assert town.spell(town.advisor.plan(stops, 1, MONDAY_NOON).routes[0]) == "A1B2"
+
+
+def test_arriving_by_the_time_that_the_only_road_closes(sketch):
+    ways = {"AB": {}, "BC": {"access:conditional": "no @ (12:00-18:00)"}, "CD": {}}
+    town = sketch("A-B-C-D", ways, scale=20)
+    for arrive, depart in ((12, 0), "11:48"), ((15, 0), "11:48"):
+        plan = town.plan("A", "D", depart=None, arrive=datetime(2026, 6, 1, *arrive))
+        assert f"{plan.depart:%H:%M}" == depart
+
+
 def test_the_best_order_keeps_the_ends(sketch):
     town = sketch("A-1-2-3-4-B", ["AB"])
     assert town.advisor.best_order([town.places[n] for n in "A3142B"]) == [

@@ -63,6 +63,12 @@ def test_an_island_and_a_lake_with_an_island(qapp, sketch, origin):
     assert colours(town, "stwi") == [SEA, SEA, WATER, LIGHT.land]
 
 
+def test_a_lake_of_which_the_extract_has_only_a_sliver_is_left_out(qapp, sketch):
+    lake = {"type": "multipolygon", "natural": "water"}, [("outer", "PQ"), ("outer", "XY")]
+    town = sketch("A-----B\n P w Q", {"AB": {}, "PQ": {"highway": ""}}, relations=[lake])
+    assert colours(town, "w") == [LIGHT.land]
+
+
 def test_a_bridge_is_over_a_greater_road_and_buildings_wait_until_close(qapp, sketch):
     drawing = """
           N P-Q

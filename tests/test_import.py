@@ -137,6 +137,7 @@ BAD_FILES = {
     "page.osm": ("<html>Not found</html>", "not an OpenStreetMap file"),
     "photo.jpg": (b"\xff\xd8\xff", "not an OpenStreetMap file"),
     "paths.osm": (osm_xml(PLACES, {"AB": {"highway": "footway"}}), "has no roads for cars"),
+    "dot.osm": (osm_xml(PLACES, {"AA": {}}), "has no roads for cars"),
     "nothing.osm": ('<osm version="0.6"/>', "has no roads for cars"),
     "page.graphml": ("<html/>", "not a GraphML file"),
     "missing.osm": (None, "does not exist"),

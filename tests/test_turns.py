@@ -163,6 +163,16 @@ def test_a_u_turn_is_made_at_a_mini_roundabout_or_where_signed(sketch):
     assert signed.route("F", "A") == "FBCBA"
 
 
+def test_a_stop_on_the_junction_is_no_way_round_a_ban(sketch):
+    town = sketch(TEE, TEE_WAYS, restrictions=[NO_LEFT])
+    assert town.route("F", "B", "A") == "FBCGCBA"
+
+
+def test_no_u_turn_is_made_before_a_road_that_is_only_closed_at_other_times(sketch):
+    ways = dict.fromkeys(["AB", "BC", "BF"], {}) | {"CG": {"access:conditional": "no @ Su"}}
+    assert sketch(TEE, ways, restrictions=[NO_LEFT]).route("F", "A") == "FBCGCBA"
+
+
 def test_no_u_turn_holds_at_a_dead_end_too(sketch):
     town = sketch(TEE, TEE_WAYS, restrictions=[NO_LEFT, ("no_u_turn", "CG", "G", "CG")])
     assert town.route("F", "A") == "FBCDCBA"

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import platformdirs
@@ -12,6 +11,7 @@ import platformdirs
 from routeapp.app import finding
 from routeapp.app.atlas import Atlas, MapFile
 from routeapp.app.driver import Driver
+from routeapp.app.files import full_path
 from routeapp.app.notebook import Notebook
 from routeapp.app.plan import COUNTS, Plan, checked_number, checked_stops
 from routeapp.app.planning import local_time, order_of, plan_from, plan_until
@@ -53,7 +53,7 @@ class Advisor:
         learner: str = "default",
     ) -> None:
         home = home or os.environ.get("ROUTEAPP_HOME") or platformdirs.user_data_path("routeapp")
-        self.home = Path(home).expanduser().absolute()
+        self.home = full_path(home)
         self._turn = threading.RLock()  # over the router and the driver
         self._database = Database(self.home)
         self.maps, self.notebook = Atlas(self._database), Notebook(self._database, driver)
@@ -236,7 +236,7 @@ class Advisor:
     ) -> Request:
         driver = self._driver.up_to_date()
         avoided = driver.always_avoid
-        if avoid != ():
+        if not isinstance(avoid, tuple) or avoid:
             once = checked_avoids(avoid)
             self._check_stretches(once - avoided)
             avoided |= once

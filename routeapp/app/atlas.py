@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from routeapp import bundled
 from routeapp.app import room
-from routeapp.app.files import replacing
+from routeapp.app.files import full_path, replacing
 from routeapp.app.prepared import PreparedMap
 from routeapp.app.sources import Origin, freshened, kept_origins
 from routeapp.app.workshop import Workshop
@@ -155,13 +155,13 @@ class Atlas:
 
 
 def _origins(files: "MapFile | Iterable[MapFile]") -> list[Origin]:
-    is_one = isinstance(files, str | os.PathLike) or hasattr(files, "url")
+    is_one = isinstance(files, str) or hasattr(files, "url") or not isinstance(files, Iterable)
     several: list[MapFile] = [files] if is_one else list(files)  # type: ignore[list-item, arg-type]
     if not several:
         raise InputError("Name a map file to import.")
     return [
-        Origin(str(Path(file).expanduser().absolute()))
-        if isinstance(file, str | os.PathLike)
-        else Origin(file.url, download_bytes=file.size_bytes)
+        Origin(file.url, download_bytes=file.size_bytes)
+        if isinstance(file, tuple)
+        else Origin(str(full_path(file)))
         for file in several
     ]

@@ -20,8 +20,8 @@ class Driver:
     always_avoid: frozenset[Avoid]
 
     def __init__(self, database: Database, name: str, learner: str) -> None:
-        if not isinstance(name, str) or not name.strip():
-            raise InputError("A driver needs a name.")
+        if not isinstance(name, str) or not name.strip() or not name.isprintable():
+            raise InputError("A driver needs a name, in printable characters.")
         if learner not in LEARNERS:
             raise InputError(f"There is no learner {learner!r}. There is {' and '.join(LEARNERS)}.")
         self._database, self.name = database, name

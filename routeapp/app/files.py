@@ -1,18 +1,25 @@
-"""Writing a file for the user."""
+"""The user's own files."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from routeapp.errors import StorageError
+from routeapp.errors import InputError, StorageError
+
+
+def full_path(path: object) -> Path:
+    """Return a path as the user gave it, made absolute."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{path!r} is not the path of a file.")
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - this one lets "~map.osm" be
 
 
 @contextlib.contextmanager
 def replacing(file: Path) -> Iterator[Path]:
     """Yield a path to write to. It takes the file's place only if the block succeeds."""
-    file = file.expanduser().absolute()
-    draft = file.with_name(f".{os.getpid()}-{file.name}")
+    file = full_path(file)
+    draft = file.parent / f".{os.getpid()}-{file.name}"
     try:
         draft.touch()
         yield draft

@@ -29,6 +29,8 @@ class Notebook:
 
     def save_place(self, label: str, place: Place | None) -> None:
         """Save a place under a label such as "Home". None forgets the label."""
+        if not isinstance(place, Place | None):
+            raise InputError(f"Save a routeapp.Place, not {place!r}.")
         self._put("places", label, place and dataclasses.asdict(place))
 
     def recent_places(self) -> list[Place]:

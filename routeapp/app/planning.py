@@ -1,21 +1,23 @@
 """Planning for a time of departure or of arrival, and putting stops in order."""
 
 import itertools
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from routeapp.app.plan import Plan
-from routeapp.errors import InputError, NoRouteError
+from routeapp.errors import InputError, NoRouteError, OffMapError
 from routeapp.geo import Point
 from routeapp.guidance.route import Route
+from routeapp.roads.attributes import TIME
 from routeapp.roads.regions import zone_at
 from routeapp.routing.router import Request, Router
 
 _YEARS = range(1971, 2200)
-_MOST_TRIES = 6
+_EARLIEST_S = 86_400  # before the departure that open roads would allow
+_STEP_BACK_S = 900
 _UNREACHABLE = 1e12
 
 
@@ -37,8 +39,7 @@ def plan_from(
     router: Router, request: Request, stops: list[Any], depart: datetime, count: int
 ) -> Plan:
     """Return the plan for leaving at a time."""
-    found, terms = router.routes(request, count)
-    routes = tuple([Route.of(router, legs, terms, stops) for legs in found])
+    routes = tuple([Route.of(router, legs, stops) for legs in router.routes(request, count)])
     return Plan(tuple(request.stops), depart, request.avoid, request.vehicle, routes)
 
 
@@ -47,19 +48,25 @@ def plan_until(
 ) -> Plan:
     """Return the plan whose first route arrives by a time.
 
-    The rules at an earlier hour may give a slower route, so step back until it fits.
+    It starts from the departure that would do if no timed rule held, and steps back from there.
     """
-    depart = local_time(arrive, router, request.stops[0], "arrival")
-    for _ in range(_MOST_TRIES):
-        plan = plan_from(
-            router, request._replace(depart_unix=depart.timestamp()), stops, depart, count
-        )
-        late_s = plan.arrival(plan.routes[0]).timestamp() - arrive.timestamp()
-        if late_s <= 0:
-            break
-        earlier = datetime.fromtimestamp((depart.timestamp() - late_s) // 60 * 60, UTC)
-        depart = earlier.astimezone(depart.tzinfo)
-    return plan
+    (legs,) = router.routes(request._replace(depart_unix=None), 1)
+    needed_s = sum(leg.sums[TIME] for leg in legs) + sum(request.stays_s[1:-1])
+    zone = local_time(arrive, router, request.stops[0], "arrival").tzinfo
+    leave = latest = (arrive.timestamp() - needed_s) // 60 * 60
+    refusal: Exception = NoRouteError("No departure in the day before arrives by that time.")
+    while leave > latest - _EARLIEST_S:
+        try:
+            depart = datetime.fromtimestamp(leave, zone)
+            plan = plan_from(router, request._replace(depart_unix=leave), stops, depart, count)
+        except (NoRouteError, OffMapError) as error:
+            refusal, late_s = error, float(_STEP_BACK_S)
+        else:
+            late_s = plan.arrival(plan.routes[0]).timestamp() - arrive.timestamp()
+            if late_s <= 0:
+                return plan
+        leave = (leave - min(late_s, _STEP_BACK_S)) // 60 * 60
+    raise refusal
 
 
 def order_of(router: Router, request: Request) -> list[int]:
@@ -70,7 +77,7 @@ def order_of(router: Router, request: Request) -> list[int]:
     cost = np.zeros((len(request.stops),) * 2)
     for (one, start), (other, end) in itertools.permutations(enumerate(request.stops), 2):
         try:
-            (legs,), _ = router.routes(request._replace(stops=[start, end]), 1)
+            (legs,) = router.routes(request._replace(stops=[start, end]), 1)
             cost[one, other] = legs[0].price
         except NoRouteError:
             cost[one, other] = _UNREACHABLE

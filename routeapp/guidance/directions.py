@@ -35,13 +35,11 @@ _BESIDE_THE_ROAD_M = 3
 _NAME_WITHIN_M = 1500
 
 
-def directions(
-    roads: Roads, access: bytes, legs: Sequence[Leg], stops: Sequence[Stop]
-) -> list[Step]:
+def directions(roads: Roads, legs: Sequence[Leg], stops: Sequence[Stop]) -> list[Step]:
     """Return the steps of a route."""
     steps, along_m = [_departure(roads, legs[0], 0)], 0.0
     for number, (leg, stop) in enumerate(zip(legs, stops[1:], strict=True), 1):
-        steps += _steps_of_leg(roads, access, leg, along_m)
+        steps += _steps_of_leg(roads, leg, along_m)
         along_m += float(driven_m(roads, [leg])[1].sum())
         following = legs[number] if number < len(legs) else None
         if following is None or not stop.passing:
@@ -69,7 +67,8 @@ def directions(
     ]
 
 
-def _steps_of_leg(roads: Roads, access: bytes, leg: Leg, start_m: float) -> list[Step]:
+def _steps_of_leg(roads: Roads, leg: Leg, start_m: float) -> list[Step]:
+    access = leg.terms.access
     arms = [Arm.of(roads, access, edge) for edge in leg.edges.tolist()]
     ends_m = (start_m + np.cumsum(driven_m(roads, [leg])[1])).tolist()
     junctions = [Junction(roads, access, *pair) for pair in itertools.pairwise(arms)]

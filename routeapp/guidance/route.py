@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from routeapp.arrays import Floats, Ints
+from routeapp.arrays import Floats, Ints, spread
 from routeapp.geo import Point, great_circle_m, unwrapped
 from routeapp.guidance.directions import directions
 from routeapp.guidance.steps import Step
@@ -38,20 +38,22 @@ class Route:
     """In seconds: the least there is, among routes with the least of what must be avoided."""
     legs: list[Leg] = field(repr=False)
     roads: Roads = field(repr=False)
-    terms: Terms = field(repr=False)
     given_stops: Sequence[Iterable[float]] = field(repr=False)
 
     @classmethod
-    def of(
-        cls, router: Router, legs: list[Leg], terms: Terms, stops: Sequence[Iterable[float]]
-    ) -> "Route":
+    def of(cls, router: Router, legs: list[Leg], stops: Sequence[Iterable[float]]) -> "Route":
         """Join the legs that a router found."""
         line, sums = router.line(legs[0]), legs[0].sums
         if len(legs) > 1:
             line = np.concatenate([line, *(router.line(leg)[1:] for leg in legs[1:])])
             sums = np.sum([leg.sums for leg in legs], axis=0).tolist()
         attributes = dict(zip(NAMES, sums, strict=False))
-        return cls(line, attributes, sums[COST], legs, router.roads, terms, stops)
+        return cls(line, attributes, sums[COST], legs, router.roads, stops)
+
+    @property
+    def terms(self) -> Terms:
+        """What it was priced under at the departure."""
+        return self.legs[0].terms
 
     @property
     def distance_m(self) -> float:
@@ -71,7 +73,7 @@ class Route:
     @functools.cached_property
     def steps(self) -> tuple[Step, ...]:
         """Turn-by-turn instructions."""
-        return tuple(directions(self.roads, self.terms.access, self.legs, self.stops))
+        return tuple(directions(self.roads, self.legs, self.stops))
 
     def leg_near(self, point: Point) -> int:
         """Return the number of the leg that passes nearest to a point."""
@@ -110,7 +112,8 @@ class Route:
 
     def warnings_in(self, units: Units) -> tuple[str, ...]:
         """Return the warnings, with distances in these units."""
-        return tuple(f"{units.distance(metres)} {words}" for metres, words in self._warnings)
+        gate = ["passes a private gate"] * any(map(self._passes_private_gate, self.legs))
+        return (*(f"{units.distance(metres)} {words}" for metres, words in self._warnings), *gate)
 
     @functools.cached_property
     def _warnings(self) -> list[tuple[float, str]]:
@@ -131,10 +134,19 @@ class Route:
         yield self.attributes["track_km"] * 1000, "of farm or forest track"
 
     def _restricted(self) -> Iterator[tuple[float, str]]:
-        rules = self.roads.edges.rule[np.concatenate([leg.edges for leg in self.legs])]
-        access, metres = np.frombuffer(self.terms.access, np.int8)[rules], self._driven[1]
+        each = (_access(leg, self.roads.edges.rule[leg.edges]) for leg in self.legs)
+        access, metres = np.concatenate([*each]), self._driven[1]
         yield metres[access == Access.LOCAL].sum(), "of road for access only"
         yield metres[access == Access.PRIVATE].sum(), "of private road"
+
+    def _passes_private_gate(self, leg: Leg) -> bool:
+        """One on a private road goes without saying."""
+        turns, behind, ahead = self.roads.turns, leg.edges[:-1], leg.edges[1:]
+        first = turns.first_of_edge[behind]
+        step, turn = spread(first, turns.first_of_edge[behind + 1] - first)
+        gates = _access(leg, turns.rule[turn[turns.to_edge[turn] == ahead[step]]])
+        roads = _access(leg, self.roads.edges.rule[leg.edges])
+        return bool(np.any((gates == Access.PRIVATE) & (gates > np.maximum(roads[:-1], roads[1:]))))
 
     def _places(self) -> Iterator[tuple[float, str]]:
         segments, metres = self._driven
@@ -149,3 +161,7 @@ class Route:
         for name, spot in zip(stop_names(len(spots)), spots, strict=True):
             if spot.gap_m >= _NOTABLE_GAP_M:
                 yield spot.gap_m, f"between the road and {name}"
+
+
+def _access(leg: Leg, rules: Ints) -> Ints:
+    return np.frombuffer(leg.terms.access, np.int8)[rules]

@@ -1,5 +1,6 @@
 """Who may drive where: the tags of ways and barriers, as rules."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 
 from routeapp import units
@@ -32,7 +33,7 @@ _ONEWAY_UNLESS_TAGGED = {
     "highway": ("motorway", "motorway_link"),
 }
 
-_LIMITS = {
+LIMITS = {
     "maxheight": ("height_m", units.metres),
     "maxheight:physical": ("height_m", units.metres),
     "maxwidth": ("width_m", units.metres),
@@ -40,6 +41,7 @@ _LIMITS = {
     "maxweight": ("weight_t", units.tonnes),
     "maxweightrating": ("weight_t", units.tonnes),
 }
+_LIMIT_FORMS = ("", ":lanes", ":motorcar", ":motor_vehicle")
 _UNSIGNED_LOW_HEIGHT = "3"  # what to assume of `maxheight=below_default`
 
 # The barriers that a car can pass, with the seconds that takes. Any other one stops it.
@@ -50,7 +52,7 @@ PASSABLE_BARRIERS = {
     **dict.fromkeys(("gate", "swing_gate", "sliding_gate", "hampshire_gate"), 40),
     **dict.fromkeys(("border_control", "checkpoint"), 60),
 }
-_BLOCKING = {"locked": ("yes",), "kerb": ("raised",)}
+_LOCKED = {"yes": Access.CLOSED, "no": Access.OPEN}
 
 
 def way_rule(tags: Tags, direction: str, *, for_cars: bool) -> Rule:
@@ -72,14 +74,11 @@ def node_rule(tags: Tags) -> Rule:
     if "barrier" not in tags:
         return Rule.of(limits)
     blocks = not set(PASSABLE_BARRIERS).issuperset(listed(tags["barrier"]))
-    keys: tuple[str, ...] = ACCESS_KEYS
-    if matches(tags, _BLOCKING):
-        blocks, keys = True, ()
-    elif blocks and _access(tags.get("access", "")) == Access.OPEN:
-        keys = MOTOR_KEYS  # "anyone may pass" does not take a bollard out of a car's way
-    return Rule.of(
-        read_clause(tags, keys, Access.CLOSED if blocks else Access.OPEN, _access), limits
-    )
+    # A word on who may come does not take a bollard out of a car's way; only one on vehicles does.
+    keys, default = (MOTOR_KEYS, Access.CLOSED) if blocks else (ACCESS_KEYS, Access.OPEN)
+    locked = read_clause(tags, ["locked"], Access.OPEN, _LOCKED.get)
+    raised = Clause(Access.CLOSED if tags.get("kerb") == "raised" else Access.OPEN)
+    return Rule.of(read_clause(tags, keys, default, _access), locked, raised, limits)
 
 
 def oneway_directions(tags: Tags) -> list[str]:
@@ -138,11 +137,12 @@ def _oneway(tags: Tags, direction: str) -> Clause:
 def _limits(tags: Tags, suffixes: Iterable[str]) -> Clause:
     """Limits only ever add up: no exception relaxes one."""
     cases: list[Case] = []
-    signed = [limit for key in tags for limit in _LIMITS if key.startswith(limit)]
+    signed = [limit for key in tags for limit in LIMITS if key.startswith(limit)]
     for limit in sorted(set(signed)):
-        field, read = _LIMITS[limit]
-        for key in _keys([limit], suffixes):
+        field, read = LIMITS[limit]
+        for key in _keys(_keys([limit], _LIMIT_FORMS), suffixes):
             always = tags.get(key, "").replace("below_default", _UNSIGNED_LOW_HEIGHT)
+            always = max(always.split("|"), key=lambda lane: read(lane) or math.inf)
             values = [(value, [Case(Access.CLOSED)]) for value in always.split(";") if value]
             for value, condition in _conditional(tags, key):
                 values.append((value, [*conditions.cases(Access.CLOSED, condition, Access.OPEN)]))

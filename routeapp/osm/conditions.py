@@ -17,9 +17,15 @@ _DIMENSIONS = {
 _PURPOSES = {"destination", "delivery", "customer", "customers"}
 
 # A value runs back from its @ to the last separator. Hours may hold semicolons of their own.
-_VALUE = re.compile(r"(?:^|;|(?<=\)) *,)([^;@()]*)@")
+_VALUE = re.compile(r"(?:^|;|(?<=\)) *,)((?: *[a-z_]+ *;)*[^;@()]*)@")
 _COMPARISON = re.compile(rf"([a-z]+) *({'|'.join(COMPARISONS)}) *(.+)")
 _AND = re.compile(r" +and +", re.IGNORECASE)
+_WEEKDAYS = re.compile(r"(?:(?:Mo|Tu|We|Th|Fr|Sa|Su|PH)[-, ]*)+")
+_MEANS_A_TIME = re.compile(
+    r"\d|day|week|night|summer|winter|spring|autumn|season|"
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
+    re.IGNORECASE,
+)
 
 
 def split(text: str) -> Iterator[tuple[str, str]]:
@@ -32,7 +38,7 @@ def split(text: str) -> Iterator[tuple[str, str]]:
 def cases(access: Access, condition: str, otherwise: Access) -> tuple[Case, ...]:
     """Return the case of `access` under a condition, or none if it is not one that we can meet."""
     hours, sizes = [], []
-    for term in _AND.split(condition):
+    for term in _terms(condition):
         if comparison := _COMPARISON.fullmatch(term):
             dimension, sign, amount = comparison.groups()
             field, read = _DIMENSIONS.get(dimension, ("", units.metres))
@@ -43,9 +49,22 @@ def cases(access: Access, condition: str, otherwise: Access) -> tuple[Case, ...]
             access = max(access, Access.LOCAL)
         elif opening_hours.validate(term):
             hours.append(term)
-        elif re.search(r"\d", term) and access > otherwise:
+        elif _MEANS_A_TIME.search(term) and access > otherwise:
             # Hours that we cannot read may hold at any time: go there only for a stop.
             access = max(Access.LOCAL, otherwise)
         else:  # weather, or a group such as permit holders
             return ()
     return (Case(access, tuple(hours), tuple(sizes)),)
+
+
+def _terms(condition: str) -> list[str]:
+    """Split at AND. Between two spans of time, or two lists of days, mappers mean "and also"."""
+    terms: list[str] = []
+    for term in _AND.split(condition):
+        if terms and (
+            (":" in terms[-1] and ":" in term) or all(map(_WEEKDAYS.fullmatch, (terms[-1], term)))
+        ):
+            terms[-1] += f", {term}" if term[:1].isalpha() and ":" in term else f",{term}"
+        else:
+            terms.append(term)
+    return terms

@@ -18,7 +18,7 @@ _TURNING_PLACES = ("turning_circle", "turning_loop", "mini_roundabout")
 NODE_TAGS = {
     "highway": ("traffic_signals", "motorway_junction", *_TURNING_PLACES),
     "crossing": ("traffic_signals",),
-    **dict.fromkeys(("barrier", "maxheight", "maxwidth", "maxweight"), ()),
+    **dict.fromkeys(("barrier", *access.LIMITS), ()),
 }
 
 _TURN_DEGREES = 40
@@ -71,11 +71,11 @@ def find_turns(
     reverses = pairs.segment_in == pairs.segment_out
     rule = np.where(reverses, 0, furniture.rule[pairs.junction]).astype(np.int32)
 
-    at_best, timed = book.at_best(), book.timed()
+    at_best = book.at_best()
     access_in = at_best[edges.rule][pairs.edge_in]
     leads_on = ~reverses
     for rules in (rule, edges.rule[pairs.edge_out]):
-        leads_on &= (at_best[rules] <= access_in) & ~timed[rules]
+        leads_on &= at_best[rules] <= access_in
     may_reverse = furniture.allows_u_turn[edges.head]
     may_reverse |= np.bincount(pairs.edge_in[leads_on], minlength=len(may_reverse)) == 0
     may_reverse[signed_u_turns] = True

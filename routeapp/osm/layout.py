@@ -110,7 +110,6 @@ def _neighbours_together(ways: Ways) -> Ints:
 def _drivable_points(ways: Ways) -> tuple[Ints, Floats, Ints, Bools]:
     """Return the id, place and way of each node on a piece, and whether a piece follows it."""
     pieces = ways.pieces()
-    pieces = pieces[ways.node_id[pieces] != ways.node_id[pieces + 1]]
     continues = np.zeros(len(ways.node_id), np.bool_)
     continues[pieces] = True
     used = np.flatnonzero(continues | np.roll(continues, 1))

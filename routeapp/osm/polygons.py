@@ -18,7 +18,7 @@ def assemble(outlines: list[Floats]) -> BaseGeometry:
     """Return the area inside the ways of a multipolygon, closing what the map's edge has cut."""
     chains = _merged(outlines, directed=False)
     rings = [np.r_[chain, chain[:1]] for chain in chains if len(chain) >= 3]
-    lines = shapely.multilinestrings([shapely.LineString(ring) for ring in rings])
+    lines = shapely.MultiLineString(rings)
     return shapely.build_area(lines if lines.is_simple else shapely.node(lines))
 
 

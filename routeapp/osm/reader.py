@@ -61,7 +61,8 @@ class Ways(NamedTuple):
     def pieces(self) -> Ints:
         """Return the nodes from which a straight piece of way leads to the next one."""
         way, placed = self.way_of_node(), ~np.isnan(self.place[:, 0])
-        return np.flatnonzero((way[:-1] == way[1:]) & placed[:-1] & placed[1:])
+        moves_on = (way[:-1] == way[1:]) & (self.node_id[:-1] != self.node_id[1:])
+        return np.flatnonzero(moves_on & placed[:-1] & placed[1:])
 
 
 @dataclass

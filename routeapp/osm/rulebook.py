@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from routeapp.arrays import Bools, Floats, Ints
+from routeapp.arrays import Floats, Ints
 from routeapp.roads.regions import region_at
 from routeapp.roads.rules import Clause, Rule
 
@@ -43,7 +43,3 @@ class RuleBook:
     def at_best(self) -> Ints:
         """Return the most open `Access` of each rule."""
         return np.array([rule.at_best() for rule in self.rules], np.int8)
-
-    def timed(self) -> Bools:
-        """Return which rules depend on the time."""
-        return np.array([rule.region is not None for rule in self.rules])

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
+import shapely
 
 from routeapp.arrays import Floats, Ints, spread
 from routeapp.errors import InputError
@@ -63,7 +65,7 @@ class Area:
     def around(cls, centre: Point, radius_m: float) -> "Area":
         """Return a circle."""
         lat, lon = checked_point(centre, "the centre of an area")
-        if not 0 < radius_m <= _LARGEST_RADIUS_M:
+        if not (isinstance(radius_m, Real) and 0 < radius_m <= _LARGEST_RADIUS_M):
             raise InputError(
                 f"The radius of an area is at most {_LARGEST_RADIUS_M // 1000} km, and over 0."
             )
@@ -111,8 +113,6 @@ def segments_in(roads: Roads, place: Stretch | Area) -> tuple[Ints, Floats]:
         spots = Snapper(roads).nearest((place.lat, place.lon), any_road, STRETCH_REACH_M)
         segments = _between_junctions(roads, {spot.segment for spot in spots})
         return segments, np.ones(len(segments))
-
-    import shapely  # few plans need it
 
     corners = np.array(place.corners)
     corners[:, 1] = unwrapped(corners[:, 1], unwrapped(corners[0, 1], roads.facts.centre_lon))

@@ -11,7 +11,9 @@ from routeapp.roads.network import Roads
 from routeapp.routing.alternatives import LOOSE, STRICT, Room, add_alternatives
 from routeapp.routing.hierarchy import NONE, Hierarchy
 from routeapp.routing.metric import Metric
+from routeapp.routing.metrics import Priced
 from routeapp.routing.paths import COST, PENALTY, Ends, Network, Paths, find_cheapest
+from routeapp.routing.prices import Terms
 from routeapp.routing.snap import Spot
 
 STRICT_COUNT = 3  # asking for more than this admits looser alternatives, after the strict ones
@@ -24,6 +26,7 @@ class Leg(NamedTuple):
     end: Spot
     edges: Ints
     sums: list[float]  # the attributes, COST and PENALTY
+    terms: Terms  # at the time that it starts
 
     @property
     def price(self) -> float:
@@ -53,7 +56,7 @@ class LegFinder:
 
     def find(
         self,
-        metric: Metric,
+        priced: Priced,
         start: Spot,
         end: Spot,
         count: int,
@@ -64,10 +67,11 @@ class LegFinder:
         ends = Ends(start.segment, start.share, end.segment, end.share, start_edge, end_edge)
         if start.segment == end.segment:
             each = (
-                self._search(metric, start, end, way, 1) for way in self._ways_round(metric, ends)
+                self._search(priced, start, end, way, 1)
+                for way in self._ways_round(priced.metric, ends)
             )
             return sorted((leg for legs in each for leg in legs), key=lambda leg: leg.price)[:1]
-        return self._search(metric, start, end, ends, count)
+        return self._search(priced, start, end, ends, count)
 
     def line(self, leg: Leg) -> Floats:
         """Return a leg's two ends and every node between them."""
@@ -76,9 +80,9 @@ class LegFinder:
             self._line = np.empty((4 * len(self._line) + 1024, 2))
         return self._line[:count].copy()
 
-    def _search(self, metric: Metric, start: Spot, end: Spot, ends: Ends, count: int) -> list[Leg]:
+    def _search(self, priced: Priced, start: Spot, end: Spot, ends: Ends, count: int) -> list[Leg]:
         paths = self._paths
-        engine = self._network, self._graph, metric, paths
+        engine = self._network, self._graph, priced.metric, paths
         if not find_cheapest(*engine, ends, count == 1):
             return []
         found = strict = (
@@ -88,7 +92,9 @@ class LegFinder:
             found = add_alternatives(*engine, self._room, ends, LOOSE, found, count)
         first = paths.first[: found + 1].tolist()
         legs = [
-            Leg(start, end, paths.edge[first[number] : first[number + 1]].copy(), sums)
+            Leg(
+                start, end, paths.edge[first[number] : first[number + 1]].copy(), sums, priced.terms
+            )
             for number, sums in enumerate(paths.sums[:found].tolist())
         ]
         if found > 2:

@@ -1,6 +1,7 @@
 """Planning on one map: from stops and a driver's wishes to routes."""
 
 import contextlib
+import functools
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from routeapp.routing.legs import Leg, LegFinder
 from routeapp.routing.metrics import Metrics, Priced
 from routeapp.routing.prices import Terms
 from routeapp.routing.snap import REACH_M, Snapper, Spot
-from routeapp.routing.stops import stop_names, through
+from routeapp.routing.stops import SpotsOf, stop_names, through
 from routeapp.routing.stranded import Parts
 from routeapp.units import Units
 
@@ -29,7 +30,7 @@ class Request(NamedTuple):
     """A trip, and everything that its routes depend on."""
 
     stops: list[Point]
-    depart_unix: float
+    depart_unix: float | None  # None opens all that is ever open, to any vehicle
     weights: tuple[float, ...]
     vehicle: Vehicle
     avoid: frozenset[Avoid]
@@ -46,24 +47,24 @@ class Router:
         self._parts: Parts | None = None
         self.line = self._finder.line
 
-    def routes(self, request: Request, count: int) -> tuple[list[list[Leg]], Terms]:
-        """Return the legs of one to `count` routes, the cheapest first, and their terms."""
-        priced = self.priced(request)
-        spots = [self._snapper.nearest(stop, priced.handicap_m) for stop in request.stops]
-        if not all(spots):
-            raise self._off_map(request.stops, spots.index([]))
-        found = self._through(request, priced, spots, count)
+    def routes(self, request: Request, count: int) -> list[list[Leg]]:
+        """Return the legs of one to `count` routes, the cheapest first."""
+        found = self._through(request, functools.partial(self._spots, request.stops), count)
         if isinstance(found, int):
             priced = self.priced(request)
-            moved = self._parts_under(priced).reconnect(self._snapper, request.stops, spots)
-            found = self._through(request, priced, moved, count) if moved else found
-        if isinstance(found, int):
-            raise self._no_route(request, spots, found)
-        return found, priced.terms
+            spots = [self._spots(request.stops, stop, priced) for stop in range(len(request.stops))]
+            if moved := self._parts_under(priced).reconnect(self._snapper, request.stops, spots):
+                found = self._through(request, lambda number, _: moved[number], count)
+            if isinstance(found, int):
+                raise self._no_route(request, spots, found)
+        return found
 
     def priced(self, request: Request, after_s: float = 0) -> Priced:
         """Return the map as it is priced some seconds after the departure."""
-        access = self._timetable.access(request.vehicle, request.depart_unix + after_s)
+        if request.depart_unix is None:
+            access = bytes(rule.at_best() for rule in self.roads.rules)
+        else:
+            access = self._timetable.access(request.vehicle, request.depart_unix + after_s)
         terms = Terms(request.weights, access, request.vehicle.top_speed_kmh, request.avoid)
         return self._metrics.under(terms)
 
@@ -77,8 +78,7 @@ class Router:
         ]
         request = Request(stops, time.time(), weights, vehicle, avoid)
         with contextlib.suppress(OffMapError, NoRouteError):
-            routes, _ = self.routes(request, 2)
-            self.line(routes[0][0])
+            self.line(self.routes(request, 2)[0][0])
         self._parts_under(self.priced(request))
 
     def road_at(self, point: Point, reach_m: float) -> tuple[str, Point] | None:
@@ -94,21 +94,20 @@ class Router:
             self._parts = Parts(self.roads, priced)
         return self._parts
 
-    def _through(
-        self, request: Request, priced: Priced, spots: list[list[Spot]], count: int
-    ) -> list[list[Leg]] | int:
-        if len(spots) == 2 and len(spots[0]) == len(spots[1]) == 1:  # no way of arriving to choose
-            return [
-                [leg] for leg in self._finder.find(priced.metric, spots[0][0], spots[1][0], count)
-            ] or 1
-        return through(
-            self.roads,
-            self._finder,
-            lambda s: self.priced(request, s).metric,
-            spots,
-            request.stays_s,
-            count,
-        )
+    def _spots(self, stops: list[Point], number: int, priced: Priced) -> list[Spot]:
+        if spots := self._snapper.nearest(stops[number], priced.handicap_m):
+            return spots
+        raise self._off_map(stops, number)
+
+    def _through(self, request: Request, spots_of: SpotsOf, count: int) -> list[list[Leg]] | int:
+        if len(request.stops) == 2:
+            priced = self.priced(request)
+            starts, ends = spots_of(0, priced), spots_of(1, priced)
+            if len(starts) == len(ends) == 1:  # there is no way of arriving to choose
+                return [[leg] for leg in self._finder.find(priced, starts[0], ends[0], count)] or 1
+        priced_after = functools.partial(self.priced, request)
+        stays_s = request.stays_s or [0] * len(request.stops)
+        return through(self.roads, self._finder, priced_after, spots_of, stays_s, count)
 
     def _off_map(self, stops: list[Point], number: int) -> OffMapError:
         points = self.roads.points[:: len(self.roads.points) // _POINTS_TO_MEASURE_FROM + 1]
@@ -128,17 +127,12 @@ class Router:
 
     def _no_route(self, request: Request, spots: list[list[Spot]], number: int) -> NoRouteError:
         start, end = stop_names(len(spots))[number - 1 : number + 1]
-        terms = self.priced(request).terms
-        at_best = bytes(rule.at_best() for rule in self.roads.rules)
-        if at_best != terms.access:
-            metric = self._metrics.under(terms._replace(access=at_best)).metric
-            if not isinstance(
-                through(self.roads, self._finder, lambda _: metric, spots, (), 1), int
-            ):
-                return NoRouteError(
-                    f"Every road from {start} to {end} is closed at that time, "
-                    f"or to a vehicle {request.vehicle.size_in_words()}."
-                )
+        at_best = request._replace(depart_unix=None)
+        if not isinstance(self._through(at_best, lambda stop, _: spots[stop], 1), int):
+            return NoRouteError(
+                f"Every road from {start} to {end} is closed at that time, "
+                f"or to a vehicle {request.vehicle.size_in_words()}."
+            )
         return NoRouteError(
             f"No road or ferry for cars leads from {start} to {end} on {self.name}."
         )

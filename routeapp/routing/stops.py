@@ -12,9 +12,14 @@ from routeapp.roads.network import Roads, Trait
 from routeapp.routing.alternatives import LOOSE, STRICT
 from routeapp.routing.hierarchy import NONE
 from routeapp.routing.legs import STRICT_COUNT, Leg, LegFinder
-from routeapp.routing.metric import Metric
+from routeapp.routing.metrics import Priced
 from routeapp.routing.prices import RESTRICTED_ENTRY
 from routeapp.routing.snap import Spot
+
+_ROOM_TO_TURN_M = 5
+
+SpotsOf = Callable[[int, Priced], list[Spot]]
+"""Snaps a stop, by its number, to the roads that are open when the leg to it starts."""
 
 
 class _Move(NamedTuple):
@@ -37,23 +42,24 @@ class _Arrival(NamedTuple):
 def through(
     roads: Roads,
     finder: LegFinder,
-    metric_after: Callable[[float], Metric],
-    spots: list[list[Spot]],
+    priced_after: Callable[[float], Priced],
+    spots_of: SpotsOf,
     stays_s: Sequence[float],
     count: int,
 ) -> list[list[Leg]] | int:
     """Return up to `count` routes as lists of legs, or the number of a stop that is out of reach.
 
     A car leaves a stop the way it was facing, so the way it arrives is chosen with the whole trip
-    in view. `metric_after` gives the metric so many seconds after the departure.
+    in view. `priced_after` gives the map so many seconds after the departure, and `stays_s` has
+    an entry for every stop.
     """
-    departures = [(spot, NONE, _Arrival(0, 0, ())) for spot in spots[0]]
-    for number, options in enumerate(spots[1:], 1):
+    departures = [(spot, NONE, _Arrival(0, 0, ())) for spot in spots_of(0, priced_after(0))]
+    for number in range(1, len(stays_s)):
         elapsed_s = min((arrival for *_, arrival in departures), key=lambda a: a.price).time_s
         elapsed_s += sum(stays_s[1:number])
-        metric, is_last = metric_after(elapsed_s), number == len(spots) - 1
+        priced, is_last = priced_after(elapsed_s), number == len(stays_s) - 1
         arrivals = []
-        for end in options:
+        for end in spots_of(number, priced):
             for end_edge in [NONE] if is_last else roads.edges_of(end.segment):
                 ways = [
                     _Arrival(
@@ -62,7 +68,7 @@ def through(
                         (*before.moves, _Move(leg, elapsed_s, start_edge, end_edge)),
                     )
                     for start, start_edge, before in departures
-                    for leg in finder.find(metric, start, end, 1, start_edge, end_edge)
+                    for leg in finder.find(priced, start, end, 1, start_edge, end_edge)
                 ]
                 arrivals += [min(ways, key=lambda way: way.price)] if ways else []
         if not arrivals:
@@ -73,7 +79,7 @@ def through(
     if count == 1:
         return [[move.leg for move in moves]]
     choices = [
-        finder.find(metric_after(elapsed_s), leg.start, leg.end, count, start_edge, end_edge)
+        finder.find(priced_after(elapsed_s), leg.start, leg.end, count, start_edge, end_edge)
         for leg, elapsed_s, start_edge, end_edge in moves
     ]
     return [[leg] for leg in choices[0]] if len(choices) == 1 else _combine(roads, choices, count)
@@ -84,6 +90,9 @@ def _departures(roads: Roads, arrival: _Arrival) -> Iterator[tuple[Spot, int, _A
     edges, move = roads.edges, arrival.moves[-1]
     spot = move.leg.end
     yield spot, int(edges.after_stop[move.end_edge]), arrival
+    share_driven = 1 - spot.share if edges.backward[move.end_edge] else spot.share
+    if share_driven * roads.segments.length_m[spot.segment] < _ROOM_TO_TURN_M:
+        return  # it is still in the junction, where turning round would get past any ban
     is_dead_end = roads.segments.traits[spot.segment] & Trait.DEAD_END.value
     turned = arrival._replace(price=arrival.price + (0 if is_dead_end else RESTRICTED_ENTRY / 2))
     for edge in roads.edges_of(spot.segment):

@@ -84,7 +84,7 @@ class Planner(QObject):
 
     def edit(self, trip: Trip, *, show: bool = False) -> None:
         """Change the trip, as one step that can be undone."""
-        if trip != self.trip:
+        if trip != self.trip and self._dragged is None:
             self._remember()
             self.set_trip(trip, show=show)
 
@@ -98,13 +98,13 @@ class Planner(QObject):
 
     def undo(self) -> None:
         """Take the last edit back."""
-        if self.past:
+        if self.past and self._dragged is None:
             self.future.append(self.trip)
             self.set_trip(self.past.pop())
 
     def redo(self) -> None:
         """Make it again."""
-        if self.future:
+        if self.future and self._dragged is None:
             self.past.append(self.trip)
             self.set_trip(self.future.pop())
 
@@ -274,7 +274,8 @@ class Planner(QObject):
             True,
         )
         self.selected, self.hovered, self.taken = 0, -1, False
-        if plan and (taken := self._just_taken):
+        if plan and (taken := self._just_taken) and plan.routes[0].terms[1:] == taken.terms[1:]:
+            # Only the weights have changed, so the route taken is still a legal one.
             self.plan, self.selected = plan.including(taken)
             self.taken = True
         self._just_taken = None
