@@ -41,7 +41,7 @@ def test_plan_choose_profile_and_history(in_town):
         "2",
         "3",
     ]
-    assert in_town("choose 2").startswith("Learned: ")
+    assert "Learned: " in in_town("choose 2")
     after = json.loads(in_town("profile --json"))
     assert after["choices"] == 1 and after["weights"] != before["weights"]
     assert "Learned from 1 choice" in in_town("profile")
@@ -50,11 +50,11 @@ def test_plan_choose_profile_and_history(in_town):
     assert "no plan to choose from" in in_town("choose 2", fails=True)
 
 
-def test_a_failed_plan_leaves_nothing_to_choose(in_town):
+def test_a_mistake_does_not_lose_the_last_plan(in_town):
     in_town(f"plan {TRIP}")
     assert "from 1 to 3" in in_town("choose 4", fails=True)
-    in_town("plan 1.0,1.0 2.0,2.0", fails=True)
-    assert "no plan to choose from" in in_town("choose 1", fails=True)
+    assert "No Work is saved" in in_town("plan 1.0,1.0 work", fails=True)
+    assert in_town("choose 1").startswith("Took route 1: 16 min, 8.0 km, via B 96.")
 
 
 def test_json_uses_the_names_of_the_python_interface(in_town):
@@ -78,7 +78,7 @@ def test_addresses_saved_places_stays_and_exports(in_town, tmp_path):
 
 def test_the_vehicle_and_the_avoids_are_kept(in_town):
     in_town("vehicle --height 9ft --weight 3500kg")
-    assert "2.74 m high, 1.8 m wide and of 3.5 t" in in_town("vehicle")
+    assert "2.74 m high, 1.8 m wide and weighing 3.5 t" in in_town("vehicle")
     in_town("avoid tolls,ferries area:53.56,13.26,1km")
     assert in_town("avoid --allow tolls --allow 2") == "1  ferries\n"
 

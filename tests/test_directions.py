@@ -188,9 +188,24 @@ def test_a_later_stop_is_snapped_to_what_is_open_by_then(sketch):
 def test_arriving_by_the_time_that_the_only_road_closes(sketch):
     ways = {"AB": {}, "BC": {"access:conditional": "no @ (12:00-18:00)"}, "CD": {}}
     town = sketch("A-B-C-D", ways, scale=20)
-    for arrive, depart in ((12, 0), "11:48"), ((15, 0), "11:48"):
+    for arrive, depart in ((12, 0), "11:47"), ((15, 0), "11:47"):
         plan = town.plan("A", "D", depart=None, arrive=datetime(2026, 6, 1, *arrive))
         assert f"{plan.depart:%H:%M}" == depart
+
+
+def test_every_route_arrives_in_time(town):
+    plan = town.plan(SAMPLE_TRIP, arrive=datetime(2026, 6, 1, 8))
+    assert {f"{plan.arrival(route):%H:%M}" for route in plan.routes} == {"07:59"}
+    assert plan.departure(plan.routes[2]) < plan.departure(plan.routes[0]) == plan.depart
+
+
+def test_a_point_that_is_only_passed_keeps_to_through_roads(sketch):
+    town = sketch(
+        "A-B-1-C\n  D x", {"ABC": {}, "BD": {}, "Dx": {"access": "private"}, "AC": {}}, scale=2
+    )
+    stops = [town.places["A"], Stop(*town.places["x"], passing=True), town.places["C"]]
+    route = town.advisor.plan(stops, 1).routes[0]
+    assert (route.distance_m, route.warnings) == (pytest.approx(600, abs=1), ())
 
 
 def test_the_best_order_keeps_the_ends(sketch):

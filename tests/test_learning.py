@@ -84,7 +84,7 @@ def test_what_is_learned_drives_the_search_on_other_roads(sketch, learner):
             town.advisor.choose(plan, [town.spell(route) for route in plan.routes].index("ABEFCD"))
         elsewhere = sketch(LIGHTS, ways, signals, origin=(48.1, 11.5), scale=1.8)
         assert (
-            town.advisor.plan([elsewhere.places[n] for n in "DA"], 1)
+            town.advisor.plan([elsewhere.places[n] for n in "AD"], 1)
             .routes[0]
             .attributes["signals"]
             == 0

@@ -180,16 +180,14 @@ def test_no_u_turn_holds_at_a_dead_end_too(sketch):
 
 def test_a_motorway_is_never_left_and_joined_at_the_same_exit(sketch):
     drawing = """
-              P
         A-B-------C-D
-             1X
-              |
-              Q
+             X1Y
+             P Q
     """
     motorway, ramp = {"highway": "motorway", "toll": "yes"}, {"highway": "motorway_link"}
-    ways = {"ABCD": motorway, "B1X": ramp, "XC": ramp, "PXQ": {"highway": "primary"}}
-    town = sketch(drawing, ways, scale=3)
+    ways = {"ABCD": motorway, "BX": ramp, "YC": ramp, "PXYQ": {"highway": "primary"}}
+    town = sketch(drawing, ways, scale=2.5)
     assert town.route("A", "D", weights={"time_s": 1, "toll_km": 1000}) == "ABCD"
     assert town.route("A", "D", avoid=["tolls"]) == "ABCD"
-    assert (town.route("A", "Q"), town.route("Q", "D")) == ("AB1XQ", "QXCD")
-    assert town.route("A", "X", "D") == "AB1XCD"
+    assert (town.route("A", "Q"), town.route("Q", "D")) == ("ABXYQ", "QYCD")
+    assert town.route("A", "1", "D") == "ABX1YCD"

@@ -134,7 +134,9 @@ class Advisor:
         with self._turn:
             request = self._request(points, leaving, avoid, weights, vehicle)
             if len(given) > 2:
-                request = request._replace(stays_s=[Stop.of(stop).stay_s for stop in given])
+                full = list(map(Stop.of, given))
+                passing = {number for number, stop in enumerate(full) if stop.passing}
+                request = request._replace(stays_s=[stop.stay_s for stop in full], passing=passing)
             if arrive is None:
                 return plan_from(router, request, given, leaving, count)
             return plan_until(
@@ -159,9 +161,9 @@ class Advisor:
         with self._turn:
             return self._driver.choose(plan.offer() if isinstance(plan, Plan) else plan, index)
 
-    def keep_for_later(self, plan: Plan | None) -> None:
+    def keep_for_later(self, plan: Plan) -> None:
         """Keep a plan, so that another process can choose from it as `last_plan()`."""
-        self._driver.history.keep_offer(plan.offer() if plan else None)
+        self._driver.history.keep_offer(plan.offer())
 
     def last_plan(self) -> Offer | None:
         """Return the plan that was kept for later, unless a choice has been made since."""

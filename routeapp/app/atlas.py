@@ -122,7 +122,7 @@ class Atlas:
     def _named(self, name: str) -> MapEntry:
         entries = self._maps.entries()
         if name not in entries:
-            others = f" There is {', '.join(map(repr, entries))}." if entries else ""
+            others = f" Your maps: {', '.join(map(repr, entries))}." if entries else ""
             raise MapError(f"There is no map called {name!r}.{others}")
         return entries[name]
 

@@ -36,6 +36,7 @@ class Plan:
     avoid: frozenset[Avoid]
     vehicle: Vehicle
     routes: tuple[Route, ...]
+    arrive_by: datetime | None = None
 
     @functools.cached_property
     def vias(self) -> tuple[str, ...]:
@@ -68,11 +69,17 @@ class Plan:
         routes = tuple(dataclasses.replace(route, given_stops=stops) for route in self.routes)
         return dataclasses.replace(self, routes=routes)
 
+    def departure(self, route: Route) -> datetime:
+        """Return when to leave: at `depart`, or earlier on a slower route that must be in time."""
+        if self.arrive_by is None:
+            return self.depart
+        latest = (self.arrive_by.timestamp() - route.elapsed_s) // 60 * 60
+        return datetime.fromtimestamp(min(latest, self.depart.timestamp()), self.depart.tzinfo)
+
     def arrival(self, route: Route) -> datetime:
         """Return when a route arrives, stays included, in the time zone of the destination."""
-        stays_s = sum(stop.stay_s for stop in route.stops[1:-1])
         zone = ZoneInfo(route.roads.facts.zone or zone_at(*self.stops[-1]))
-        return datetime.fromtimestamp(self.depart.timestamp() + route.duration_s + stays_s, zone)
+        return datetime.fromtimestamp(self.departure(route).timestamp() + route.elapsed_s, zone)
 
     def offer(self) -> Offer:
         """Return the plan as it goes into the history."""

@@ -1,5 +1,6 @@
 """Planning for a time of departure or of arrival, and putting stops in order."""
 
+import dataclasses
 import itertools
 from datetime import datetime, time, timedelta
 from typing import Any
@@ -64,9 +65,25 @@ def plan_until(
         else:
             late_s = plan.arrival(plan.routes[0]).timestamp() - arrive.timestamp()
             if late_s <= 0:
-                return plan
+                plan = dataclasses.replace(plan, arrive_by=arrive)
+                legal = (
+                    each for each in plan.routes if _keeps_its_rules(router, request, plan, each)
+                )
+                return dataclasses.replace(plan, routes=tuple(legal))
         leave = (leave - min(late_s, _STEP_BACK_S)) // 60 * 60
     raise refusal
+
+
+def _keeps_its_rules(router: Router, request: Request, plan: Plan, route: Route) -> bool:
+    """Return whether a route meets the rules that it was found under, though it leaves earlier."""
+    if plan.departure(route) == plan.depart:
+        return True
+    at = plan.departure(route).timestamp()
+    for leg, stop in zip(route.legs, route.stops[1:], strict=True):
+        if router.timetable.access(request.vehicle, at) != leg.terms.access:
+            return False
+        at += leg.sums[TIME] + stop.stay_s
+    return True
 
 
 def order_of(router: Router, request: Request) -> list[int]:

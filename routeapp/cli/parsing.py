@@ -1,5 +1,6 @@
 """Arguments as people type them."""
 
+import re
 from datetime import datetime, time
 from typing import TYPE_CHECKING
 
@@ -54,6 +55,8 @@ def moment(text: str | None) -> datetime | time | None:
     if text is None:
         return None
     text = text.strip()
+    if clock := re.fullmatch(r"(1[0-2]|[1-9])(:\d\d)? ?([ap])m", text.lower()):
+        text = f"{int(clock[1]) % 12 + 12 * (clock[3] == 'p')}{clock[2] or ':00'}"
     try:
         if "-" in text[:5]:
             return datetime.fromisoformat(text)

@@ -50,7 +50,6 @@ def plan(
 ) -> None:
     """Show routes for a trip, the recommended one first."""
     advisor, stays = advisor_of(context), [0.0, *(stay or ())]
-    advisor.keep_for_later(None)  # if this plan fails, `choose` must not take the one before
     if len(stays) > 1 + len(via or ()):
         raise InputError("There are more --stay than --via.")
     avoided = parsing.avoids(avoid or [])
@@ -98,6 +97,9 @@ def choose(
     checked_number(number, range(1, len(offer.routes) + 1), "The route's number")
     before = advisor.weights()
     advisor.choose(offer, number - 1)
+    route, length = offer.routes[number - 1], units_of(advisor).distance
+    via = route.via and f", via {route.via}"
+    say(f"Took route {number}: {say_duration(route.duration_s)}, {length(route.distance_m)}{via}.")
     say(lesson(before, advisor.weights()))
 
 
@@ -132,6 +134,7 @@ def search(
 
 
 def _stop(advisor: "Advisor", text: str, near: "Point | None", progress: Progress) -> "Stop":
+    from routeapp.app.notebook import HOME, WORK
     from routeapp.guidance.stop import Stop
     from routeapp.places.coordinates import read_point
 
@@ -139,6 +142,9 @@ def _stop(advisor: "Advisor", text: str, near: "Point | None", progress: Progres
         raise InputError(f"There is no option {text}. See --help.")
     if point := read_point(text):
         return Stop(*point)
+    label = text.strip().capitalize()
+    if label in (HOME, WORK) and label not in map(str.capitalize, advisor.notebook.places()):
+        raise InputError(f"No {label} is saved. Use `routeapp search ADDRESS --save-as {label}`.")
     prepared = advisor.maps.current(progress)
     prepared.index(progress)
     for place in advisor.search(text, near, 1):
@@ -157,7 +163,8 @@ def _show(found: "Plan", units: Units, with_steps: int | None) -> None:
     for number, (route, via) in enumerate(zip(found.routes, found.vias, strict=True), 1):
         say(
             f"{number}  {say_duration(route.duration_s)}, {units.distance(route.distance_m)}, "
-            f"{found.depart:%H:%M} to {found.arrival(route):%H:%M}{via and f', via {via}'}",
+            f"{found.departure(route):%H:%M} to {found.arrival(route):%H:%M}"
+            f"{via and f', via {via}'}",
             "   "
             + (
                 differences(route.attributes, first.attributes, units)
@@ -178,6 +185,7 @@ def _as_json(found: "Plan") -> dict[str, Any]:
             "via": via,
             "distance_m": route.distance_m,
             "duration_s": route.duration_s,
+            "depart": found.departure(route).isoformat(timespec="seconds"),
             "arrive": found.arrival(route).isoformat(timespec="seconds"),
             "cost": route.cost,
             "attributes": route.attributes,

@@ -32,6 +32,7 @@ _STRAIGHT, _SLIGHT, _SHARP = 18, 48, 135  # degrees
 _FORK_DEGREES = 40
 _ONE_MANOEUVRE_M = 25  # two turns this close together are made as one
 _BESIDE_THE_ROAD_M = 3
+_SLIP_ROAD_M = 200
 _NAME_WITHIN_M = 1500
 
 
@@ -89,7 +90,11 @@ def _steps_of_leg(roads: Roads, leg: Leg, start_m: float) -> list[Step]:
         road, sign = _leads_to(roads, arms[at:], ends_m[at - 1 :])
         if action == Action.EXIT:
             exit_number = roads.texts.at(roads.segments.exit[junction.ahead.segment])
-        stays = road == junction.behind.label and action in (Action.TURN, Action.FORK)
+        told = steps[-1].road if steps else arms[0].label
+        just_told = steps and road == told and along_m - steps[-1].along_m < _SLIP_ROAD_M
+        if action == Action.MERGE and just_told and not steps[-1].sign:
+            continue  # the step onto this slip road has said it all
+        stays = road == told == junction.behind.label and action in (Action.TURN, Action.FORK)
         step = Step(
             action, _place(junction.place), along_m, direction, road, sign, exit_number, stays
         )
@@ -114,6 +119,8 @@ def _manoeuvre(junction: Junction) -> tuple[Action | None, str]:
     behind, ahead = junction.behind, junction.ahead
     if (behind.road_class == RoadClass.FERRY) != (ahead.road_class == RoadClass.FERRY):
         return Action.FERRY if ahead.road_class == RoadClass.FERRY else Action.LAND, ""
+    if ahead.road_class == RoadClass.FERRY:
+        return None, ""
     if Move.U_TURN in junction.moves:
         return Action.U_TURN, ""
     turns = Move.TURN in junction.moves

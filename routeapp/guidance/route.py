@@ -65,6 +65,11 @@ class Route:
         """The expected driving time."""
         return self.attributes["time_s"]
 
+    @property
+    def elapsed_s(self) -> float:
+        """The driving time and the stays."""
+        return self.duration_s + sum(stop.stay_s for stop in self.stops[1:-1])
+
     @functools.cached_property
     def stops(self) -> list[Stop]:
         """The stops in full."""
@@ -158,8 +163,8 @@ class Route:
 
     def _gaps(self) -> Iterator[tuple[float, str]]:
         spots = [self.legs[0].start, *(leg.end for leg in self.legs)]
-        for name, spot in zip(stop_names(len(spots)), spots, strict=True):
-            if spot.gap_m >= _NOTABLE_GAP_M:
+        for name, spot, stop in zip(stop_names(len(spots)), spots, self.stops, strict=True):
+            if spot.gap_m >= _NOTABLE_GAP_M and not stop.passing:
                 yield spot.gap_m, f"between the road and {name}"
 
 

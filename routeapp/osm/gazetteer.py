@@ -92,6 +92,8 @@ def _thing(tags: Tags) -> _Thing | None:
         ),
         "street" if tags.get("highway") in HIGHWAYS else "",
     )
+    if kind == "aerodrome" and any("international" in value.lower() for value in tags.values()):
+        kind = "airport"
     names += tags.get("ref", "").split(";") if kind == "street" else [tags.get("brand", "")]
     names = [name for name in dict.fromkeys(map(str.strip, names)) if name]
     if not names and kind in kinds.SYNONYMS and tags.get("access") not in ("private", "no"):

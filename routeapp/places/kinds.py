@@ -27,7 +27,15 @@ SETTLEMENTS = {
     "suburb": (0.45, 0),
     "hamlet": (0.2, 400),
 }
-LANDMARKS = {"aerodrome": 0.5, "station": 0.3, "hospital": 0.2, "ferry_terminal": 0.2}
+LANDMARKS = {
+    "airport": 0.9,
+    "island": 0.5,
+    "aerodrome": 0.3,
+    "supermarket": 0.12,
+    "station": 0.3,
+    "hospital": 0.2,
+    "ferry_terminal": 0.2,
+}
 
 # These are found by kind even when they have no name.
 SYNONYMS = {
@@ -46,7 +54,8 @@ SYNONYMS = {
     "car_wash": "",
     "camp_site": "camping, campsite",
     "hotel": "accommodation",
-    "aerodrome": "airport",
+    "airport": "",
+    "aerodrome": "airport, airfield",
     "station": "train, railway",
     "services": "service area",
     "rest_area": "",
@@ -57,6 +66,6 @@ SYNONYMS = {
 
 def in_words(kind: str) -> str:
     """Return what to call a kind."""
-    return {"aerodrome": "Airport", "atm": "Cash machine"}.get(kind) or kind.replace(
+    return {"aerodrome": "Airfield", "atm": "Cash machine"}.get(kind) or kind.replace(
         "_", " "
     ).capitalize()

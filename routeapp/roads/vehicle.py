@@ -36,7 +36,8 @@ class Vehicle:
 
     def size_in_words(self) -> str:
         """Return the height, width and weight."""
-        return f"{self.height_m:.3g} m high, {self.width_m:.3g} m wide and of {self.weight_t:.3g} t"
+        size = f"{self.height_m:.3g} m high, {self.width_m:.3g} m wide"
+        return f"{size} and weighing {self.weight_t:.3g} t"
 
     def in_brief(self, system: units.Units) -> str:
         """Return it all in a few characters."""

@@ -29,7 +29,8 @@ class Metrics:
 
     def under(self, terms: Terms) -> Priced:
         """Return the map priced under these terms."""
-        priced = self._kept[terms] = self._kept.pop(terms, None) or self._customise(terms)
+        kept = self._kept.pop(terms, None)
+        priced = self._kept[terms] = kept or self._customise(terms)
         return priced
 
     def _customise(self, terms: Terms) -> Priced:

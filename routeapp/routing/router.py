@@ -3,11 +3,12 @@
 import contextlib
 import functools
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from routeapp.arrays import Floats
 from routeapp.errors import NoRouteError, OffMapError
 from routeapp.geo import Point, great_circle_m, unwrapped
 from routeapp.roads.network import Roads
@@ -18,7 +19,7 @@ from routeapp.routing.hierarchy import Hierarchy
 from routeapp.routing.legs import Leg, LegFinder
 from routeapp.routing.metrics import Metrics, Priced
 from routeapp.routing.prices import Terms
-from routeapp.routing.snap import REACH_M, Snapper, Spot
+from routeapp.routing.snap import REACH_M, Snapper, Spot, passing_handicaps
 from routeapp.routing.stops import SpotsOf, stop_names, through
 from routeapp.routing.stranded import Parts
 from routeapp.units import Units
@@ -35,6 +36,7 @@ class Request(NamedTuple):
     vehicle: Vehicle
     avoid: frozenset[Avoid]
     stays_s: Sequence[float] = ()  # at each stop
+    passing: Container[int] = ()  # the stops that are only passed
 
 
 class Router:
@@ -42,17 +44,17 @@ class Router:
 
     def __init__(self, name: str, roads: Roads, graph: Hierarchy) -> None:
         self.name, self.roads = name, roads
-        self._timetable, self._metrics = Timetable(roads.rules), Metrics(roads, graph)
+        self.timetable, self._metrics = Timetable(roads.rules), Metrics(roads, graph)
         self._snapper, self._finder = Snapper(roads), LegFinder(roads, graph)
         self._parts: Parts | None = None
         self.line = self._finder.line
 
     def routes(self, request: Request, count: int) -> list[list[Leg]]:
         """Return the legs of one to `count` routes, the cheapest first."""
-        found = self._through(request, functools.partial(self._spots, request.stops), count)
+        found = self._through(request, functools.partial(self._spots, request), count)
         if isinstance(found, int):
             priced = self.priced(request)
-            spots = [self._spots(request.stops, stop, priced) for stop in range(len(request.stops))]
+            spots = [self._spots(request, stop, priced) for stop in range(len(request.stops))]
             if moved := self._parts_under(priced).reconnect(self._snapper, request.stops, spots):
                 found = self._through(request, lambda number, _: moved[number], count)
             if isinstance(found, int):
@@ -64,7 +66,7 @@ class Router:
         if request.depart_unix is None:
             access = bytes(rule.at_best() for rule in self.roads.rules)
         else:
-            access = self._timetable.access(request.vehicle, request.depart_unix + after_s)
+            access = self.timetable.access(request.vehicle, request.depart_unix + after_s)
         terms = Terms(request.weights, access, request.vehicle.top_speed_kmh, request.avoid)
         return self._metrics.under(terms)
 
@@ -94,10 +96,17 @@ class Router:
             self._parts = Parts(self.roads, priced)
         return self._parts
 
-    def _spots(self, stops: list[Point], number: int, priced: Priced) -> list[Spot]:
-        if spots := self._snapper.nearest(stops[number], priced.handicap_m):
+    def _spots(self, request: Request, number: int, priced: Priced) -> list[Spot]:
+        handicap_m = priced.handicap_m
+        if number in request.passing:
+            handicap_m = np.where(handicap_m < np.inf, self._passing_handicaps, handicap_m)
+        if spots := self._snapper.nearest(request.stops[number], handicap_m):
             return spots
-        raise self._off_map(stops, number)
+        raise self._off_map(request.stops, number)
+
+    @functools.cached_property
+    def _passing_handicaps(self) -> Floats:
+        return passing_handicaps(self.roads)
 
     def _through(self, request: Request, spots_of: SpotsOf, count: int) -> list[list[Leg]] | int:
         if len(request.stops) == 2:

@@ -56,6 +56,15 @@ def stopping_handicaps(roads: Roads, edge_penalty: Floats) -> Floats:
     return handicap
 
 
+def passing_handicaps(roads: Roads) -> Floats:
+    """Return how unfit each segment is to pull a route through: any road that leads on will do."""
+    segments, edges = roads.segments, roads.edges
+    is_restricted = np.array([rule.at_best() > 0 for rule in roads.rules])[edges.rule]
+    is_unfit = np.logical_and.reduceat(is_restricted, edges.first_of_segment[:-1])
+    is_unfit |= segments.have(Trait.DEAD_END) | (segments.road_class >= RoadClass.LIVING_STREET)
+    return np.where(is_unfit, np.float32(REACH_M), np.float32(0))
+
+
 class Snapper:
     """Snaps points to one map's roads, for one caller at a time."""
 

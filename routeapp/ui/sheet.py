@@ -96,7 +96,7 @@ def _page() -> tuple[Figure, Axes]:
 
 def _heading(paper: Axes, title: str, plan: Plan, number: int, units: Units) -> float:
     route, via = plan.routes[number], plan.vias[number]
-    distance = units.distance(route.distance_m)
+    distance, leave = units.distance(route.distance_m), plan.departure(route)
     paper.text(
         _MARGIN,
         _MARGIN + 12,
@@ -110,7 +110,10 @@ def _heading(paper: Axes, title: str, plan: Plan, number: int, units: Units) -> 
             f"{say_duration(route.duration_s)} · {distance}{via and f' · via {via}'}",
             _INK,
         ),
-        (f"Leave {plan.depart:%a %d %b %Y, %H:%M} · arrive {plan.arrival(route):%a %H:%M}", _MUTED),
+        (
+            f"Leave {leave:%a %d %b %Y, %H:%M} · arrive {plan.arrival(route):%a %H:%M}",
+            _MUTED,
+        ),
         *((f"Note: {warning}", "#8f4e00") for warning in route.warnings_in(units)),
     ]
     for count, (text, colour) in enumerate(lines, 1):

@@ -25,7 +25,7 @@ STRETCH = None
 
 
 class FittedScroll(QWidget):
-    """As tall as what it holds, up to half the window; beyond that it scrolls."""
+    """As tall as what it holds, up to a share of the window; beyond that it scrolls."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class FittedScroll(QWidget):
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             wanted = max(self._content.heightForWidth(self._area.viewport().width()), 0)
             wanted = wanted or self._content.sizeHint().height()
-            self.setFixedHeight(min(wanted, max(self.window().height() // 2, 240)))
+            self.setFixedHeight(min(wanted, max(self.window().height() * 2 // 7, 150)))
         return False
 
 

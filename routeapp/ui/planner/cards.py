@@ -48,7 +48,7 @@ class Card(QFrame):
         route, via, units = plan.routes[self._number], plan.vias[self._number], self._planner.units
         arrival = plan.arrival(route)
         day = f"{arrival:%a} " * (arrival.date() != plan.depart.date())
-        times = f"{plan.depart:%H:%M} to" if self._planner.trip.arrive else "arrive"
+        times = f"{plan.departure(route):%H:%M} to" if self._planner.trip.arrive else "arrive"
         self.duration.setText(say_duration(route.duration_s))
         self.summary.setText(f"{units.distance(route.distance_m)} · {times} {day}{arrival:%H:%M}")
         show_text(self.via, via and f"via {via}")

@@ -67,7 +67,7 @@ class MapView(Canvas):
         for floating in self.weights, self.progress, self._buttons:
             floating.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
             floating.setCursor(Qt.CursorShape.ArrowCursor)
-        self.menu = QMenu(self)
+        self.menu, self._wants_weights = QMenu(self), True
 
         self.resized.connect(self.arrange)
         self.clicked.connect(self._on_click)
@@ -100,6 +100,11 @@ class MapView(Canvas):
         self.overlay.spotlight = lat, lon
         self.fit(np.array([(lat, lon)]))
 
+    def show_weights(self, wanted: bool) -> None:
+        """Show the weights whenever the map is large enough to spare the room."""
+        self._wants_weights = wanted
+        self.arrange()
+
     def arrange(self) -> None:
         """Put the floating widgets in their corners."""
         for floating in self.weights, self.progress, self._buttons:
@@ -108,8 +113,9 @@ class MapView(Canvas):
         self.weights.move(right - self.weights.width(), _EDGE_PX)
         self._buttons.move(right - self._buttons.width(), bottom - self._buttons.height())
         self.progress.move((self.width() - self.progress.width()) // 2, bottom - 80)
-        is_in_the_way = not self.weights.isHidden() and self.width() > 2.2 * self.weights.width()
-        self.margins = 40, 40, 30 + (self.weights.width() if is_in_the_way else 30), 40
+        has_room = self.width() > 1.8 * self.weights.width()
+        self.weights.setVisible(self._wants_weights and has_room)
+        self.margins = 40, 40, 30 + (30 if self.weights.isHidden() else self.weights.width()), 40
 
     def _show_trip(self) -> None:
         planner, overlay, stops = self._planner, self.overlay, self._planner.trip.stops
@@ -137,6 +143,12 @@ class MapView(Canvas):
                 for number, route in enumerate(routes, 1)
             ]
         )
+        for marker, leg in zip(
+            self.overlay.markers[1:], routes[0].legs if routes else (), strict=False
+        ):
+            if not marker.letter:  # a point that is only passed shows where it meets the road
+                on_road = marker._replace(point=(leg.end.lat, leg.end.lon))
+                self.overlay.markers[self.overlay.markers.index(marker)] = on_road
         self._show_selection()
 
     def _show_selection(self) -> None:

@@ -1,9 +1,9 @@
 """When to travel, in what, and what to avoid. All of it stays in sight."""
 
 import dataclasses
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from PySide6.QtCore import QDateTime, QSignalBlocker
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QComboBox, QDateTimeEdit, QPushButton, QWidget
 
@@ -26,11 +26,11 @@ class Options(QWidget):
         self.mode = QComboBox()
         self.mode.addItems(_MODES)
         self.mode.setAccessibleName("When")
-        self.time = QDateTimeEdit(QDateTime.currentDateTime(), calendarPopup=True)
+        self.time = QDateTimeEdit(calendarPopup=True)
         self.time.setDisplayFormat("ddd d MMM yyyy  HH:mm")
         self.time.setAccessibleName("Local date and time")
         self.time.setKeyboardTracking(False)
-        self.mode.activated.connect(self._on_time)
+        self.mode.activated.connect(self._on_mode)
         self.time.dateTimeChanged.connect(self._on_time)
         self.vehicle = button("", self.edit_vehicle, "car-side")
         self.vehicle.setToolTip("Set your vehicle's size and top speed")
@@ -59,6 +59,16 @@ class Options(QWidget):
         chip.setAccessibleName(f"Avoid {kind}")
         chip.clicked.connect(lambda avoided: self._planner.set_avoided(kind, avoided))
         return chip
+
+    def _on_mode(self, mode: int) -> None:
+        """Start from the plan's own times, which are the map's and not this computer's."""
+        plan, when = self._planner.plan, datetime.now()
+        if plan:
+            when = plan.arrival(plan.routes[0]) if mode == 2 else plan.depart
+        when = when.replace(tzinfo=None) + timedelta(minutes=5 - when.minute % 5)
+        with QSignalBlocker(self.time):
+            self.time.setDateTime(when)  # type: ignore[arg-type]
+        self._on_time()
 
     def _on_time(self) -> None:
         when: datetime = self.time.dateTime().toPython().replace(second=0, microsecond=0)  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from routeapp.geo import Point
+from routeapp.geo import Point, great_circle_m
 from routeapp.places.kinds import in_words
 from routeapp.places.place import Place
 from routeapp.ui.jobs import Lane
@@ -174,7 +175,7 @@ class SearchField(QLineEdit):
     def _offer(self, places: list[tuple[str, Place]], if_none: str) -> None:
         self._places = [place for _, place in places]
         rows = [
-            (label, str(place)) if label else (place.name, _detail(place))
+            (label, str(place)) if label else (place.name, self._detail(place))
             for label, place in places
         ]
         self._model.clear()
@@ -205,7 +206,10 @@ class SearchField(QLineEdit):
         self.setText(self._shown)
         self.setCursorPosition(0)
 
-
-def _detail(place: Place) -> str:
-    kind = "Approximate: that number is not mapped" if place.approximate else in_words(place.kind)
-    return f"{kind} · {place.town}" if place.town not in ("", place.name) else kind
+    def _detail(self, place: Place) -> str:
+        kind = (
+            "Approximate: that number is not mapped" if place.approximate else in_words(place.kind)
+        )
+        away_m = float(great_circle_m(np.array(tuple(place)), np.array(self._near())))
+        parts = kind, place.town * (place.town != place.name), self._planner.units.distance(away_m)
+        return " · ".join(filter(None, parts))

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLocale, QSize
+from PySide6.QtCore import QByteArray, QLocale, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
@@ -39,6 +39,8 @@ from routeapp.ui.widgets import (
 )
 from routeapp.units import Units
 
+_FIRST_SIZE, _ROOM_FOR_FRAME = QSize(1360, 860), QSize(16, 48)
+
 
 class Window(QMainWindow):
     """The trip and its routes on the left, and the map on the right."""
@@ -62,6 +64,7 @@ class Window(QMainWindow):
 
         planner.said.connect(self.say)
         planner.selection_changed.connect(self._show_buttons)
+        planner.plan_changed.connect(lambda: QTimer.singleShot(0, self, self._reveal_selected))
         self.jobs.failed.connect(self.show_error)
         self.maps.opened.connect(self.canvas.set_scene)
         self.maps.listed.connect(self._show_title)
@@ -131,7 +134,8 @@ class Window(QMainWindow):
         self._banner.hide()
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Routes and directions")
-        self.tabs.addTab(scrolling(self.cards), "Routes")
+        self._routes = scrolling(self.cards)
+        self.tabs.addTab(self._routes, "Routes")
         self.tabs.addTab(self.directions, "Directions")
         self.take_button = button("Take this route", self.planner.take)
         self.take_button.setObjectName("primary")
@@ -141,9 +145,15 @@ class Window(QMainWindow):
         buttons = row(self.take_button, self.export_button)
         buttons.setStretch(0, 1)
 
-        terms = QWidget()
-        terms.setLayout(column(self.stops, self.options, spacing=8))
-        layout = column(FittedScroll(terms), self._banner, self.tabs, buttons, spacing=8, margin=12)
+        layout = column(
+            FittedScroll(self.stops),
+            self.options,
+            self._banner,
+            self.tabs,
+            buttons,
+            spacing=8,
+            margin=12,
+        )
         layout.setStretchFactor(self.tabs, 1)
         panel = frame("panel", layout)
         panel.setFixedWidth(max(390, 26 * self.fontMetrics().height()))
@@ -156,7 +166,7 @@ class Window(QMainWindow):
     def _restore(self) -> None:
         state = self._notebook.preference("window", {})
         if not self.restoreGeometry(QByteArray.fromBase64(state.get("geometry", "").encode())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+            self.resize((self.screen().availableSize() - _ROOM_FOR_FRAME).boundedTo(_FIRST_SIZE))
         self.canvas.move_to(Viewport(*state.get("view", ())))
         self.menus.weights.setChecked(state.get("weights", True))
         if state.get("trip"):
@@ -183,6 +193,9 @@ class Window(QMainWindow):
             "✓ You took this route" if self.planner.taken else "Take this route"
         )
         self.export_button.setEnabled(self.planner.plan is not None)
+
+    def _reveal_selected(self) -> None:
+        self._routes.ensureWidgetVisible(self.cards.cards[self.planner.selected], 0, 8)
 
     def _offer_crop(self, reason: str, try_again: Callable[[Box], None]) -> None:
         region = self.maps_dialog and self.maps_dialog.region
