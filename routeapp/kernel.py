@@ -14,6 +14,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import ir
+from numba.core import cgutils
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,6 +55,29 @@ def query_kernel(function: Function) -> Function:
 def step(function: Function) -> Function:
     """Compile `function` as a part of the kernels that call it. Python cannot call it."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+@numba.extending.intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_context: Any, array: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        fields = context.make_array(array)(context, builder, arguments[0])
+        stride = builder.extract_value(fields.strides, 0)
+        offset = builder.mul(context.cast(builder, arguments[1], row, numba.intp), stride)
+        address = builder.gep(builder.bitcast(fields.data, cgutils.voidptr_t), [offset])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
+        return context.get_dummy_value()
+
+    return numba.none(array, row), generate
+
+
+prefetch = cast(Callable[[Any, Any], None], _prefetch)
+"""In a kernel, start loading `array[row]` without waiting for it.
+
+A plan is rarely asked for twice in a row, so its data is seldom in the processor's cache, and
+waiting for one load after another would take most of its time.
+"""
 
 
 @functools.cache

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.kernel import query_kernel
+from routeapp.kernel import prefetch, query_kernel
 from routeapp.roads.network import Roads
 from routeapp.routing.alternatives import LOOSE, STRICT, Room, add_alternatives
 from routeapp.routing.hierarchy import NONE, Hierarchy
@@ -127,6 +127,9 @@ def _draw(shapes: _Shapes, edges: Ints, start: Spot, end: Spot, line: Floats) ->
     """Fill `line`, and return how many points that took, or NONE if they do not fit."""
     if len(line) < 2:
         return NONE
+    for edge in edges:
+        prefetch(shapes.points, shapes.first_point[shapes.segment[edge]])
+        prefetch(shapes.points, shapes.last_point[shapes.segment[edge]])
     line[0, 0], line[0, 1], count = start.lat, start.lon, 1
     for at in range(len(edges)):
         segment, backward = shapes.segment[edges[at]], shapes.backward[edges[at]]

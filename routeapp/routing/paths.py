@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Bools, Floats, Ints
-from routeapp.kernel import as_index, query_kernel, step
+from routeapp.kernel import as_index, prefetch, query_kernel, step
 from routeapp.roads.attributes import ATTRIBUTES, TIME
 from routeapp.roads.network import Roads
 from routeapp.routing.hierarchy import NONE, Hierarchy
 from routeapp.routing.metric import Metric
+from routeapp.routing.prices import Prices
 from routeapp.routing.sweep import FROM_START, TO_END, Hops, Sweep, begin, climb, descend
 
 MOST_PATHS = 32
@@ -216,9 +217,26 @@ def share_driven(network: Network, paths: Paths, ends: Ends, number: int, at: in
 
 
 @step
+def _prefetch_steps(network: Network, prices: Prices, paths: Paths, number: int) -> None:
+    for at in range(paths.first[number], paths.first[number + 1]):
+        edge, turn = paths.edge[at], paths.turn[at]
+        prefetch(network.segment, edge)
+        prefetch(prices.edge_time_s, edge)
+        prefetch(prices.edge_cost, edge)
+        prefetch(prices.edge_penalty, edge)
+        prefetch(network.moves, turn)
+        prefetch(network.turn_time_s, turn)
+        prefetch(prices.turn_cost, turn)
+        prefetch(prices.turn_penalty, turn)
+    for at in range(paths.first[number], paths.first[number + 1]):
+        prefetch(network.segment_amounts, network.segment[paths.edge[at]])
+
+
+@step
 def _measure(network: Network, metric: Metric, paths: Paths, ends: Ends, number: int) -> None:
     prices, sums = metric.prices, paths.sums[number]
     sums[:] = 0
+    _prefetch_steps(network, prices, paths, number)
     for at in range(paths.first[number], paths.first[number + 1]):
         edge, turn = paths.edge[at], paths.turn[at]
         share = share_driven(network, paths, ends, number, at)

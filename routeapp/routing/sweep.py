@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from routeapp.arrays import Floats, Ints
-from routeapp.kernel import step
+from routeapp.kernel import prefetch, step
 from routeapp.routing.hierarchy import NONE, Hierarchy
 
 FROM_START, TO_END = 0, 1  # each equals the kind of row that its side relaxes
 DEPTH_BITS = 16
+_COSTS_PER_CACHE_LINE = 8
 
 
 class Sweep(NamedTuple):
@@ -35,7 +36,18 @@ def begin(graph: Hierarchy, sweep: Sweep, side: int, node: int) -> None:
     for depth in range(sweep.deepest[side], -1, -1):
         sweep.node[side, depth], sweep.cost[side, depth] = node, np.inf
         sweep.came_by[side, depth] = NONE
+        prefetch(graph.first_arc, 2 * node)
         node = graph.parent[node]
+
+
+@step
+def _prefetch_rows(graph: Hierarchy, arc_cost: Floats, sweep: Sweep) -> None:
+    for side in range(2):
+        for depth in range(sweep.deepest[side], -1, -1):
+            row = 2 * sweep.node[side, depth] + side
+            for arc in range(graph.first_arc[row], graph.first_arc[row + 1], _COSTS_PER_CACHE_LINE):
+                prefetch(arc_cost, arc)
+                prefetch(graph.arc_depth, arc)
 
 
 @step
@@ -44,6 +56,8 @@ def climb(graph: Hierarchy, arc_cost: Floats, sweep: Sweep, bound: float, prune:
 
     Pruning skips what cannot be on that path, and so leaves other costs too high.
     """
+    if bound == np.inf:  # a bounded climb reads too few rows to gain
+        _prefetch_rows(graph, arc_cost, sweep)
     best, meeting = bound, NONE
     shared = min(sweep.deepest[0], sweep.deepest[1])
     for depth in range(max(sweep.deepest[0], sweep.deepest[1]), -1, -1):
