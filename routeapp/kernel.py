@@ -83,9 +83,8 @@ waiting for one load after another would take most of its time.
 @functools.cache
 def _cache_folder(package: Path) -> str:
     # numba notices only changes to a kernel's own file, not to the steps and constants it imports.
-    digest = hashlib.sha256()
-    for file in sorted({*package.glob("*.py"), *package.parent.glob("roads/*.py")}):
-        source = file.read_bytes()
-        if b"routeapp.kernel" in source or file.parent.name == "roads":
-            digest.update(source)
+    root, digest = Path(__file__).parent, hashlib.sha256()
+    kernels = (file for file in package.glob("*.py") if b"routeapp.kernel" in file.read_bytes())
+    for file in sorted({*kernels, *root.glob("roads/*.py"), root / "geo.py", root / "kernel.py"}):
+        digest.update(file.read_bytes())
     return str(platformdirs.user_cache_path("routeapp") / "kernels" / digest.hexdigest()[:16])

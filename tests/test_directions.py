@@ -57,6 +57,11 @@ def test_a_bend_or_a_change_of_name_is_no_step(sketch):
     ]
 
 
+def test_going_straight_on_where_the_road_itself_turns_off_is_a_step(sketch):
+    town = sketch("  D\nA-B-C", named(ABD="One", BC="Two"))
+    assert said(town, "A", "C")[1] == "Go straight onto Two"
+
+
 def test_a_fork(sketch):
     drawing = """
                     C

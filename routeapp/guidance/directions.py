@@ -148,7 +148,12 @@ def _manoeuvre(junction: Junction) -> tuple[Action | None, str]:
         return 30 * (bool(arm.label) and arm.label == behind.label) + 25 * same_kind - abs(degrees)
 
     own = naturalness(ahead, angle)
-    if all(own - naturalness(*rival) > 24 for rival in zip(rivals, angles, strict=True)):
+    leaves_its_road = behind.label not in ("", ahead.label) and any(
+        arm.label == behind.label for arm in rivals
+    )
+    if not leaves_its_road and all(
+        own - naturalness(*rival) > 24 for rival in zip(rivals, angles, strict=True)
+    ):
         return None, ""
     prongs = [other for other in angles if abs(other) < _FORK_DEGREES]
     if prongs and abs(angle) < _FORK_DEGREES:

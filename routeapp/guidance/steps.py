@@ -55,7 +55,7 @@ class Step:
             case Action.DEPART:
                 return f"Head {self.direction}{self.road and f' on {self.road}'}"
             case Action.TURN if self.direction == "straight":
-                return f"Go straight on{towards}"
+                return f"Go straight{towards}"
             case Action.TURN if self.direction.startswith("slight"):
                 return f"Bear {self.direction.split()[1]}{towards}"
             case Action.TURN:

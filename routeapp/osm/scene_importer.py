@@ -24,7 +24,7 @@ _LEAST_AREA_PX = 2.5  # the side of a square of the same area
 _LEAST_NAMED_PX = 75
 _LARGE_RING_POINTS = 2000
 _LEAST_MARGIN = 2e-5  # of the world, which is a few hundred metres
-_MARGIN = 0.03  # of the map's size
+_MARGIN = 0.01  # of the map's size
 _SEA_AROUND_ISLANDS = 3  # of the map's size
 _DOING = "Drawing the map"
 
