@@ -156,12 +156,14 @@ def _manoeuvres(
     to_far_side = (angle > 0) == layout.zones.keep_left()[junction]
     crosses = ((turns & to_far_side) | reverses) & ~at_roundabout
 
+    is_motorway = (segments.road_class == RoadClass.MOTORWAY) & ~segments.have(Trait.LINK)
     moves = np.zeros(len(angle), np.uint8)
     for move, applies in {
         Move.JUNCTION: is_crossing,
         Move.TURN: turns | reverses,
         Move.CROSS_TRAFFIC: crosses,
         Move.U_TURN: reverses,
+        Move.ONTO_MOTORWAY: is_motorway[out] & ~is_motorway[into],
     }.items():
         moves |= applies * np.uint8(move)
     is_ferry = segments.road_class == RoadClass.FERRY

@@ -52,6 +52,7 @@ class Move(IntFlag):
     CROSS_TRAFFIC = 4
     SIGNAL = 8
     U_TURN = 16
+    ONTO_MOTORWAY = 32
 
 
 class Segments(NamedTuple):

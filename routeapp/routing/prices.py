@@ -7,7 +7,7 @@ import numpy as np
 from routeapp.arrays import Floats, Ints
 from routeapp.kernel import kernel
 from routeapp.roads.attributes import TIME
-from routeapp.roads.network import Edges, Roads, Turns
+from routeapp.roads.network import Edges, Move, Roads, Turns
 from routeapp.roads.rules import Access
 from routeapp.routing.avoid import Avoid, avoided_m
 
@@ -20,7 +20,10 @@ _LEAST_WITHOUT_TIME = 1e-6
 AVOIDED_PER_M = 1e3
 RESTRICTED_ENTRY = float(1 << 33)
 
-_CLOSED = int(Access.CLOSED)
+# Or a route would leave an avoided motorway at each exit and rejoin, to save the metres between.
+_JOINING_AVOIDED_M = 2000
+
+_CLOSED, _ONTO_MOTORWAY = int(Access.CLOSED), int(Move.ONTO_MOTORWAY)
 
 
 class Terms(NamedTuple):
@@ -99,4 +102,7 @@ def _price_turns(
             # Only stepping up to a stricter access is charged, so a trip may start or end inside.
             ahead = max(access[turns.rule[turn]], access[edge_rule[turns.to_edge[turn]]])
             steps = max(ahead - access[edge_rule[edge]], 0)
-            prices.turn_penalty[turn] = np.inf if ahead == _CLOSED else steps * RESTRICTED_ENTRY
+            penalty = np.inf if ahead == _CLOSED else steps * RESTRICTED_ENTRY
+            if turns.moves[turn] & _ONTO_MOTORWAY and prices.edge_penalty[turns.to_edge[turn]] > 0:
+                penalty += _JOINING_AVOIDED_M * AVOIDED_PER_M
+            prices.turn_penalty[turn] = penalty
