@@ -26,6 +26,7 @@ _LARGE_RING_POINTS = 2000
 _LEAST_MARGIN = 2e-5  # of the world, which is a few hundred metres
 _MARGIN = 0.01  # of the map's size
 _SEA_AROUND_ISLANDS = 3  # of the map's size
+_BATCH = 2_000_000  # points; a country's buildings all at once would take gigabytes
 _DOING = "Drawing the map"
 
 
@@ -55,7 +56,11 @@ def import_scene(source: Source, box: Box, scratch: Path, progress: Progress) ->
     reading = between(lambda _, share: progress(_DOING, share), 0, 0.6)
     extract = read(source, WANTED, feature_of, feature_of, scratch, reading)
     centre_lon, table = (box.west + box.east) / 2, _Table()
-    ways = extract.ways._replace(place=to_world(extract.ways.place, centre_lon))
+    ways = extract.ways
+    for start in range(0, len(ways.place), _BATCH):
+        ways.place[start : start + _BATCH] = to_world(
+            ways.place[start : start + _BATCH], centre_lon
+        )
     nothing = Feature(Layer.CITY, Mark(0), 0, 0, "", "")  # a layer that no way is drawn in
     looks = table.looks([meaning or nothing for meaning in extract.meanings]).take(ways.meaning)
 
@@ -69,7 +74,9 @@ def import_scene(source: Source, box: Box, scratch: Path, progress: Progress) ->
     is_area = (looks.layer > Layer.SEA) & (looks.layer <= Layer.BUILDING) & (ways.node_count > 3)
     is_area[is_area] = ways.node_id[first[:-1][is_area]] == ways.node_id[first[1:][is_area] - 1]
     is_plain = is_area & (looks.name == 0) & (ways.node_count < _LARGE_RING_POINTS)
-    groups.append(_simple_areas(looks.take(is_plain), _outlines(ways.take(is_plain))))
+    plain = np.flatnonzero(is_plain)
+    for batch in np.array_split(plain, ways.node_count[plain].sum() // _BATCH + 1):
+        groups.append(_simple_areas(looks.take(batch), _outlines(ways.take(batch))))
 
     frame = to_world(np.array([(box.north, box.west), (box.south, box.east)]), centre_lon)
     coast = list(_unbroken(ways.take(looks.layer == Layer.SEA))[1].each())

@@ -1,28 +1,28 @@
 """Time and peak memory of importing and of planning, each in a process of its own.  scale.py MAP..."""
 
+import contextlib
 import json
-import resource
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from routeapp import Advisor, RouteAppError
 
 
-def peak_gb():
-    """Ours and the reader's. Pages of the mapped files count too."""
-    return (
-        sum(
-            resource.getrusage(who).ru_maxrss
-            for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-        )
-        * 1024
-        / 1e9
-    )
+def run_watched(*command):
+    """Run a stage, and print the most that it and its reader held at once, mapped files included."""
+    stage, peak = psutil.Popen(command), 0
+    while stage.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_info().rss for each in (stage, *stage.children())))
+        time.sleep(0.02)
+    print(f"    peak {peak / 1e9:.2f} GB", flush=True)
+    if stage.returncode:
+        sys.exit(stage.returncode)
 
 
 def timed(work, *arguments):
@@ -34,18 +34,14 @@ def timed(work, *arguments):
 def importing(advisor, file):
     seconds = timed(advisor.import_map, file)
     prepared = advisor.maps.current()
-    print(
-        f"{prepared.roads().facts.junctions:,} junctions: import {seconds:.1f} s, {peak_gb():.2f} GB"
-    )
+    print(f"{prepared.roads().facts.junctions:,} junctions: import {seconds:.1f} s")
 
 
 def other_parts(advisor, _file):
     prepared = advisor.maps.current()
     drawing, search = timed(prepared.scene), timed(prepared.index)
     disk = sum(file.stat().st_size for file in prepared.entry.folder.rglob("*")) / 1e9
-    print(
-        f"  drawing {drawing:.1f} s, search {search:.1f} s, {peak_gb():.2f} GB; all on disk {disk:.2f} GB"
-    )
+    print(f"  drawing {drawing:.1f} s, search {search:.1f} s; all on disk {disk:.2f} GB")
 
 
 def planning(advisor, _file):
@@ -63,7 +59,7 @@ def planning(advisor, _file):
                 timed(advisor.choose, plan, len(plan.routes) - 1) + timed(advisor.plan, trip)
             )
     print(
-        f"  three routes {np.median(plans) * 1e3:.2f} ms, choose and re-plan {np.median(choices):.2f} s, {peak_gb():.2f} GB"
+        f"  three routes {np.median(plans) * 1e3:.2f} ms, choose and re-plan {np.median(choices):.2f} s"
     )
 
 
@@ -79,7 +75,4 @@ else:
         print(Path(file).name, flush=True)
         with tempfile.TemporaryDirectory() as home:
             for stage in ("importing", "other_parts", "planning"):
-                subprocess.run(
-                    [sys.executable, __file__, "--stage", json.dumps([stage, home, file])],
-                    check=True,
-                )
+                run_watched(sys.executable, __file__, "--stage", json.dumps([stage, home, file]))
