@@ -10,7 +10,7 @@ import gpxpy.gpx
 import numpy as np
 
 from routeapp.bundled import CREDIT
-from routeapp.geo import great_circle_m, unwrapped
+from routeapp.geo import unwrapped
 from routeapp.guidance.route import Route
 from routeapp.guidance.steps import Action
 from routeapp.routing.stops import stop_names
@@ -100,7 +100,7 @@ def _route_points(route: Route) -> Iterator[tuple[str, float, float]]:
     They lie just past each turn, since one on the junction could snap to any of its roads.
     """
     lat, lon = route.coordinates.T
-    along_m = np.r_[0, np.cumsum(great_circle_m(route.coordinates[:-1], route.coordinates[1:]))]
+    along_m = route.along_m
     lon = unwrapped(lon, lon[0])
     for step in route.steps:
         is_stop = step.action in (Action.DEPART, Action.STOP, Action.ARRIVE)

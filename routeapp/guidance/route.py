@@ -80,9 +80,15 @@ class Route:
         """Turn-by-turn instructions."""
         return tuple(directions(self.roads, self.legs, self.stops))
 
+    @property
+    def along_m(self) -> Floats:
+        """How far into the route each of its coordinates is."""
+        pieces_m = great_circle_m(self.coordinates[:-1], self.coordinates[1:])
+        return np.concatenate([[0], np.cumsum(pieces_m)])
+
     def leg_near(self, point: Point) -> int:
         """Return the number of the leg that passes nearest to a point."""
-        along_m = np.r_[0, np.cumsum(great_circle_m(self.coordinates[:-1], self.coordinates[1:]))]
+        along_m = self.along_m
         ends_km = np.cumsum([leg.sums[NAMES.index("distance_km")] for leg in self.legs])
         samples_m = np.linspace(0, along_m[-1], 2000)
         lat, lon = self.coordinates.T
