@@ -100,7 +100,7 @@ def crow_km(stops: Sequence[Point]) -> float:
     """Return roughly how far it is from stop to stop in straight lines."""
     degrees = 0.0
     for (lat, lon), (to_lat, to_lon) in itertools.pairwise(stops):
-        east = ((lon - to_lon + 180) % 360 - 180) * math.cos(math.radians(lat))
+        east = (unwrapped(to_lon, lon) - lon) * math.cos(math.radians(lat))
         degrees += math.hypot(lat - to_lat, east)
     return degrees * (METRES_PER_DEGREE / 1000)
 

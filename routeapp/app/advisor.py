@@ -2,49 +2,50 @@
 
 import contextlib
 import dataclasses
-import functools
 import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, time
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import numpy as np
-
 from routeapp.app import finding
 from routeapp.app.archive import Archive, home_of
 from routeapp.app.atlas import Atlas, MapFile
 from routeapp.app.driver import Driver
+from routeapp.app.experience import driven_roads
 from routeapp.app.notebook import Notebook
 from routeapp.app.plan import COUNTS, Plan, checked_number, checked_stops
 from routeapp.app.planning import (
-    Planner,
     local_time,
     order_of,
     plan_from,
-    plan_near,
-    plan_ranked,
     plan_until,
     with_stays,
 )
+from routeapp.app.requests import (
+    check_stretches,
+    checked_vehicle,
+    planner_for,
+    planner_near,
+    request_for,
+)
 from routeapp.app.wishes import wished
-from routeapp.arrays import Ints, run_starts, spread
+from routeapp.arrays import Ints
 from routeapp.drawing.lines import Lines
-from routeapp.errors import InputError, NoRouteError
-from routeapp.geo import Point, checked_point, crow_km
+from routeapp.errors import InputError
+from routeapp.geo import Point, checked_point
 from routeapp.guidance.route import Route
 from routeapp.learn.destinations import likely
 from routeapp.learn.events import Choice, Drive, Offer
 from routeapp.learn.ideal import Ideal
-from routeapp.learn.vectors import Occasion, hour_of_week
+from routeapp.learn.vectors import Occasion
 from routeapp.places.place import Place
 from routeapp.progress import Progress, silent
-from routeapp.roads.attributes import NAMES, checked_weights
+from routeapp.roads.attributes import NAMES
 from routeapp.roads.network import Facts
 from routeapp.roads.vehicle import Vehicle
-from routeapp.routing.avoid import STRETCH_REACH_M, Avoid, Stretch, checked_avoids
+from routeapp.routing.avoid import Avoid, Stretch, checked_avoids
 from routeapp.routing.router import Request, Router
-from routeapp.routing.snap import Spot
 from routeapp.store.database import EVERYONE, Database
 from routeapp.store.history import History, drivers
 from routeapp.store.journal import Journal
@@ -172,7 +173,7 @@ class Advisor:
         self.driver.up_to_date(progress)
         progress("Compiling the route search", 1)
         with self._turn:
-            router.warm_up(self._request([], datetime.now().astimezone(), (), None, None))
+            router.warm_up(self._request_for_now(router, []))
         self.driver.profile.warm_up()
         if self.driver.ranking.standing.is_ranked:
             progress("Loading the ranker", 1)
@@ -216,35 +217,22 @@ class Advisor:
         router = self.maps.current().router()
         leaving = local_time(arrive if depart is None else depart, router, points[0], "time")
         with self._turn:
-            request = self._request(points, leaving, avoid, weights, vehicle)
+            request = request_for(self.driver, router, points, leaving, avoid, weights, vehicle)
             request = with_stays(request, given) if len(given) > 2 else request
             if wishes:
                 request = request._replace(weights=wished(request.weights, wishes), tastes=None)
             if ideal is not None:
-                planner = _planner_for(ideal, progress)
+                planner = planner_near(ideal, progress)
+            elif wishes or weights is not None:
+                planner = plan_from
             else:
-                planner = plan_from if wishes or weights is not None else self._planner(progress)
+                planner = planner_for(self.driver, progress)
             if arrive is None:
                 plan = planner(router, request, given, leaving, count)
             else:
                 arrive = local_time(arrive, router, points[-1], "arrival")
                 plan = plan_until(planner, router, request, given, arrive, count)
         return dataclasses.replace(plan, teaches=False) if wishes else plan
-
-    def plan_under_way(
-        self,
-        stops: Iterable[Iterable[float]],
-        now: datetime,
-        avoid: Iterable[Avoid],
-        facing: tuple[Spot, int] | None,
-    ) -> Plan:
-        """Plan for a car that may be moving. This and `routing` are for the navigator."""
-        _, given = checked_stops(stops)
-        with self.routing(given, now, avoid) as (router, request):
-            now, planner = local_time(now, router, request.stops[0], "time"), self._planner(silent)
-            with contextlib.suppress(NoRouteError):
-                return planner(router, request._replace(under_way=facing), given, now, 3)
-            return planner(router, request, given, now, 3)
 
     @contextlib.contextmanager
     def routing(
@@ -255,7 +243,7 @@ class Advisor:
         points = [checked_point(stop, "the stop") for stop in stops]
         with self._turn:
             now = local_time(now, router, points[0], "time")
-            yield router, with_stays(self._request(points, now, avoid, None, None), stops)
+            yield router, with_stays(request_for(self.driver, router, points, now, avoid), stops)
 
     def best_order(
         self, stops: Iterable[AnyStop], avoid: Avoid | Iterable[Avoid] = ()
@@ -264,7 +252,7 @@ class Advisor:
         given, router = list(stops), self.maps.current().router()
         points, _ = checked_stops(given)
         with self._turn:
-            request = self._request(points, datetime.now().astimezone(), avoid, None, None)
+            request = self._request_for_now(router, points, avoid)
             return [given[number] for number in order_of(router, request)]
 
     def choose(self, plan: Plan | Offer, index: int) -> Choice:
@@ -295,17 +283,13 @@ class Advisor:
 
         router = self.maps.current().router()
         with self._turn:
-            request = self._request([], datetime.now().astimezone(), (), None, None)
+            request = self._request_for_now(router, [])
             return matched(router, request._replace(depart_unix=None), fixes)
 
     def my_roads(self) -> tuple[Lines, Ints]:
         """Return the lat, lon of each stretch of road that has been driven, and how often."""
-        known, roads = self.driver.up_to_date().profile.knowledge, self.maps.current().roads()
-        drives = known.sense.visits.reshape(-1, 2).sum(axis=1) if known else np.empty(0, int)
-        driven = np.flatnonzero(drives)
-        first = roads.segments.first_point[driven]
-        counts = roads.segments.last_point[driven] - first + 1
-        return Lines(run_starts(counts), roads.points[spread(first, counts)[1]]), drives[driven]
+        known = self.driver.up_to_date().profile.knowledge
+        return driven_roads(self.maps.current().roads(), known)
 
     def keep_for_later(self, plan: Plan) -> None:
         """Keep a plan, so that another process can choose from it as `last_plan()`."""
@@ -342,16 +326,9 @@ class Advisor:
 
     def population(self, progress: Progress = silent) -> "Population":
         """Return the driver's type among the home's drivers or, if those are few, made-up ones."""
-        from routeapp.learn.population import LEAST_DRIVERS, Population  # slow to load
+        from routeapp.app.company import population_around  # scikit-learn is slow to load
 
-        own = self.driver.up_to_date(progress)
-        names, others = [name for name in self.drivers() if name != own.name], []
-        for number, name in enumerate(names if len(names) + 1 >= LEAST_DRIVERS else ()):
-            progress("Looking at the other drivers", number / len(names))
-            profile = self.driver_called(name).up_to_date(progress).profile
-            others += [profile.outlook.average.weights] * profile.is_known
-        weights = np.array(own.profile.outlook.average.weights)
-        return Population.around(weights, np.reshape(others, (-1, len(NAMES))))
+        return population_around(self.driver, self.drivers(), self.driver_called, progress)
 
     def history_length(self) -> int:
         """Return how many entries the history has, without reading them."""
@@ -386,7 +363,7 @@ class Advisor:
 
     @vehicle.setter
     def vehicle(self, vehicle: Vehicle) -> None:
-        self.driver.set_vehicle(_checked_vehicle(vehicle))
+        self.driver.set_vehicle(checked_vehicle(vehicle))
 
     @property
     def always_avoid(self) -> frozenset[Avoid]:
@@ -396,48 +373,10 @@ class Advisor:
     @always_avoid.setter
     def always_avoid(self, avoid: Avoid | Iterable[Avoid]) -> None:
         avoid = checked_avoids(avoid)
-        self._check_stretches(avoid - self.always_avoid)
+        if added := [each for each in avoid - self.always_avoid if isinstance(each, Stretch)]:
+            with self._turn:
+                check_stretches(self.maps.current().router(), added)
         self.driver.set_always_avoid(avoid)
 
-    def _planner(self, progress: Progress) -> Planner:
-        ranking = self.driver.ranking
-        is_ranked = ranking.standing.is_ranked
-        return functools.partial(plan_ranked, ranking.ranker(progress)) if is_ranked else plan_from
-
-    def _check_stretches(self, avoid: frozenset[Avoid]) -> None:
-        for each in avoid:
-            if isinstance(each, Stretch) and not self.road_at(
-                (each.lat, each.lon), STRETCH_REACH_M
-            ):
-                raise InputError(f"There is no road to avoid at {each.lat:g},{each.lon:g}.")
-
-    def _request(
-        self, points: list[Point], depart: datetime, avoid: Any, weights: Any, vehicle: Any
-    ) -> Request:
-        driver = self.driver.up_to_date()
-        avoided = driver.always_avoid
-        if not isinstance(avoid, tuple) or avoid:
-            once = checked_avoids(avoid)
-            self._check_stretches(once - avoided)
-            avoided |= once
-        vehicle = driver.vehicle if vehicle is None else _checked_vehicle(vehicle)
-        if weights is not None:
-            return Request(points, depart.timestamp(), checked_weights(weights), vehicle, avoided)
-        outlook, known = driver.profile.outlook, driver.profile.knowledge
-        taste = outlook.on(Occasion.of(points, depart)) if outlook.by_group else outlook.average
-        jam = known.level(hour_of_week(depart), crow_km(points)) if known else 0.0
-        return Request(
-            points, depart.timestamp(), taste.weights, vehicle, avoided, taste.plausible, known, jam
-        )
-
-
-def _planner_for(ideal: Ideal, progress: Progress) -> Planner:
-    if not isinstance(ideal, Ideal):
-        raise InputError(f"An ideal is a routeapp.Ideal, not {ideal!r}.")
-    return functools.partial(plan_near, ideal, progress)
-
-
-def _checked_vehicle(vehicle: object) -> Vehicle:
-    if not isinstance(vehicle, Vehicle):
-        raise InputError(f"A vehicle is a routeapp.Vehicle, not {vehicle!r}.")
-    return vehicle
+    def _request_for_now(self, router: Router, points: list[Point], avoid: Any = ()) -> Request:
+        return request_for(self.driver, router, points, datetime.now().astimezone(), avoid)

@@ -3,14 +3,19 @@
 import functools
 from collections.abc import Iterable
 
+import numpy as np
+
 from routeapp.app.atlas import Atlas
 from routeapp.app.prepared import roads_key
+from routeapp.arrays import Ints, run_starts, spread
+from routeapp.drawing.lines import Lines
 from routeapp.learn.events import Drive, Reset, Review
 from routeapp.learn.practice import REGIMEN, Practice, knowledge_in
 from routeapp.learn.profile import Profile, version_of
 from routeapp.learn.state import State
 from routeapp.progress import Progress
 from routeapp.roads.attributes import NAMES
+from routeapp.roads.network import Roads
 from routeapp.routing.sense import Knowledge
 from routeapp.store.database import Database
 from routeapp.store.history import History
@@ -84,6 +89,15 @@ class Experience:
         with self._database.if_there_is_room():
             self._reviews.keep_only([version, *map(version_on, self._atlas.list())])
         return save()
+
+
+def driven_roads(roads: Roads, known: Knowledge | None) -> tuple[Lines, Ints]:
+    """Return the lat, lon of each stretch of road that has been driven, and how often."""
+    drives = known.sense.visits.reshape(-1, 2).sum(axis=1) if known else np.empty(0, int)
+    driven = np.flatnonzero(drives)
+    first = roads.segments.first_point[driven]
+    counts = roads.segments.last_point[driven] - first + 1
+    return Lines(run_starts(counts), roads.points[spread(first, counts)[1]]), drives[driven]
 
 
 def version_on(entry: MapEntry) -> str:

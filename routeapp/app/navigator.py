@@ -7,10 +7,12 @@ from typing import NamedTuple, Self
 
 from routeapp.app.advisor import Advisor
 from routeapp.app.guiding import Guide
-from routeapp.app.plan import Plan
+from routeapp.app.plan import Plan, checked_stops
+from routeapp.app.planning import local_time
 from routeapp.app.recording import Recorder
+from routeapp.app.requests import planner_for
 from routeapp.app.trip import Trip
-from routeapp.errors import InputError, StorageError
+from routeapp.errors import InputError, NoRouteError, StorageError
 from routeapp.geo import crow_km
 from routeapp.guidance.course import Course
 from routeapp.guidance.machine import Announcement, Guidance, Speeding, watch_speed
@@ -18,6 +20,7 @@ from routeapp.guidance.motion import Motion, Reading, Silence, moved
 from routeapp.guidance.rerouting import Whereabouts
 from routeapp.guidance.stop import Stop
 from routeapp.places.place import Place
+from routeapp.progress import silent
 from routeapp.store.history import RESUME
 from routeapp.units import Units
 
@@ -25,6 +28,7 @@ _RESUMED_WITHIN_S = 12 * 3600
 _OUT_OF_ORDER_S = 60  # a longer step back is a clock that has been set
 _THERE_KM = 0.15
 _ON_A_MARK_M = 50
+_ROUTES = 3
 
 
 class Dashboard(NamedTuple):
@@ -97,13 +101,16 @@ class Navigator:
 
     def plan(self, trip: Trip) -> Plan:
         """Return routes from the car to a trip's stops, that begin the way that it is going."""
-        motion, facing = self._motion(), None
-        if motion.is_moving:
-            with self.advisor.routing([motion.place], self.now) as (router, _):
-                facing = (car := Whereabouts.of(router, motion)) and car.spot(router.roads)
-        return self.advisor.plan_under_way(
-            [motion.place, *trip.filled], self.now, trip.avoid, facing
-        )
+        motion, now = self._motion(), self.now
+        _, stops = checked_stops([motion.place, *trip.filled])
+        with self.advisor.routing(stops, now, trip.avoid) as (router, request):
+            now = local_time(now, router, motion.place, "time")
+            planner = planner_for(self.advisor.driver, silent)
+            if motion.is_moving and (car := Whereabouts.of(router, motion)):
+                under_way = request._replace(under_way=car.spot(router.roads))
+                with contextlib.suppress(NoRouteError):
+                    return planner(router, under_way, stops, now, _ROUTES)
+            return planner(router, request, stops, now, _ROUTES)
 
     def go(self, plan: Plan, index: int = 0, *, is_chosen: bool = False) -> list[Announcement]:
         """Guide along a route. Only one that the driver has picked is a choice to learn from."""
