@@ -72,6 +72,18 @@ def test_a_taste_that_changes_is_followed():
     assert weight(state, "turns") > 20 > 2 * weight(state, "signals")
 
 
+def test_a_long_run_of_first_routes_counts_once_another_is_taken():
+    fewer_lights = np.array([vector(**USUAL), vector(**USUAL | {"time_s": 760, "signals": 1})])
+    fewer_turns = np.array([vector(**USUAL | {"time_s": 760, "turns": 1}), vector(**USUAL)])
+    states = [CLOUD.learn(CLOUD.start(), fewer_lights, 1)]
+    for _ in range(40):
+        states.append(CLOUD.learn(states[-1], fewer_turns, 0))
+    assert len({weight(state, "turns") for state in states[5:]}) == 1
+    assert len(states[-1]["number"]) == 1 + 5
+    looked = CLOUD.learn(states[-1], fewer_lights, 1)
+    assert len(looked["number"]) == 1 + 5 + 12 + 1 and len(looked["held number"]) == 0
+
+
 def test_what_a_rare_toll_taught_outlasts_the_window():
     learner = dataclasses.replace(CLOUD, patience=np.inf)
     state = taught([({"toll_km": 200}, MONDAY)] * 6, toll_km=2)

@@ -22,6 +22,7 @@ from routeapp.learn.prior import RANKS, Prior, quantiles
 from routeapp.learn.state import State
 
 _MOST_PAIRS = 5
+_HELD, _MOST_HELD = "held ", 12
 _FEWEST_SWEEPS = 3
 _MOOD_SWEEPS = 3  # in each round over the attributes
 _OWN_IN_MOOD = 2  # one weight in so many differs in the mood
@@ -57,13 +58,14 @@ class Cloud:
 
     def start(self) -> State:
         """Return the state before any choice."""
-        nothing = _evidence_of(np.zeros((2, self._columns)), 0, None, 0)
+        nothing = _rows(_evidence_of(np.zeros((2, self._columns)), 0, None, 0), slice(0))
         return {
             "ranks": self._drawn(default_rng(0)),
             "since": np.zeros(self.guesses, np.int32),
             "has_differed": np.array(False),
             "firsts": np.array(0),
-            **{name: rows[:0] for name, rows in nothing._asdict().items()},
+            **_stored(nothing),
+            **_stored(nothing, _HELD),
         }
 
     def learn(
@@ -73,21 +75,22 @@ class Cloud:
 
         NaN is an unknown amount.
         """
-        firsts = state["firsts"] + 1 if chosen == 0 else 0
-        # Learning from advice that is merely followed would feed the weights on themselves.
-        if len(options) < 2 or firsts > self.patience:
+        if len(options) < 2:
             return state
-        number = state["number"].max(initial=-1) + 1
-        latest, random = _evidence_of(options, chosen, occasion, number), default_rng([1, number])
-        ranks, since, distinct = self._resampled(state, latest, random)
-        kept = self._kept(state)
-        evidence = Evidence._make(np.r_[old, new] for old, new in zip(kept, latest, strict=True))
-        sweeps = round(self.sweeps * min(2 * (1 - distinct), 1))
-        self._spread(ranks, since, evidence, max(sweeps, _FEWEST_SWEEPS), random)
-        differs = (latest.pairs[0] @ self.prior.start < 0).any()
-        counts = {"has_differed": state["has_differed"] | differs, "firsts": firsts}
-        new = {"ranks": ranks, "since": since, **counts, **evidence._asdict()}
-        return {name: np.asarray(value) for name, value in new.items()}
+        latest = _evidence_of(options, chosen, occasion, 0)
+        firsts, held = (
+            state["firsts"] + 1 if chosen == 0 else np.array(0),
+            _evidence_in(state, _HELD),
+        )
+        # Learning from advice that is merely followed would feed the weights on themselves. So it
+        # is held back until another option is taken, which shows that the chooser was looking.
+        if firsts > self.patience:
+            held = _rows(_joined(held, latest), slice(-_MOST_HELD, None))
+            return state | _stored(held, _HELD) | {"firsts": firsts}
+        for row in range(len(held.number)):
+            state = self._after(state, _rows(held, slice(row, row + 1)))
+        emptied = _stored(_rows(held, slice(0)), _HELD)
+        return self._after(state, latest) | emptied | {"firsts": firsts}
 
     def forget(self, state: State, column: int, anchor: int) -> State:
         """Return the state with one weight unknown again.
@@ -96,9 +99,9 @@ class Cloud:
         other weights would be blamed for it.
         """
         weight, changed = self.belief(state).weights[column], {**state}
-        for name in ("pairs", "amounts"):
+        for name in ("pairs", "amounts", f"{_HELD}pairs", f"{_HELD}amounts"):
             rows = changed[name] = state[name].copy()
-            rows[..., anchor] += rows[..., column] * (weight if name == "pairs" else abs(weight))
+            rows[..., anchor] += rows[..., column] * (weight if "pairs" in name else abs(weight))
             rows[..., column] = 0
         changed["ranks"] = state["ranks"].copy()
         changed["ranks"][column : NOISE : self._columns] = self._drawn(default_rng(column))[:2]
@@ -146,6 +149,19 @@ class Cloud:
         moods = np.linspace(0, MOODS, round(self.prior.moody * RANKS), endpoint=False)
         moods = np.pad(moods, (0, RANKS - len(moods)), constant_values=MOODS)
         return np.vstack([self.prior.weights, other, self.prior.noise, moods], dtype=np.float32)
+
+    def _after(self, state: State, choice: Evidence) -> State:
+        number = state["number"].max(initial=-1) + 1
+        choice, random = (
+            choice._replace(number=np.array([number], np.int32)),
+            default_rng([1, number]),
+        )
+        ranks, since, distinct = self._resampled(state, choice, random)
+        evidence = _joined(self._kept(state), choice)
+        sweeps = round(self.sweeps * min(2 * (1 - distinct), 1))
+        self._spread(ranks, since, evidence, max(sweeps, _FEWEST_SWEEPS), random)
+        differs = state["has_differed"] | (choice.pairs[0] @ self.prior.start < 0).any()
+        return {"ranks": ranks, "since": since, "has_differed": differs, **_stored(evidence)}
 
     def _drawn(self, random: Generator) -> Ints:
         return random.integers(RANKS, size=(len(self._table), self.guesses), dtype=np.int16)
@@ -218,8 +234,20 @@ class Cloud:
             guesses[rows, each] = self._table[rows, new]
 
 
-def _evidence_in(state: State) -> Evidence:
-    return Evidence(*(state[name] for name in Evidence._fields))
+def _evidence_in(state: State, prefix: str = "") -> Evidence:
+    return Evidence._make(state[prefix + name] for name in Evidence._fields)
+
+
+def _stored(evidence: Evidence, prefix: str = "") -> State:
+    return {prefix + name: rows for name, rows in evidence._asdict().items()}
+
+
+def _joined(earlier: Evidence, later: Evidence) -> Evidence:
+    return Evidence._make(map(np.concatenate, zip(earlier, later, strict=True)))
+
+
+def _rows(evidence: Evidence, which: slice) -> Evidence:
+    return Evidence._make(rows[which] for rows in evidence)
 
 
 def _evidence_of(options: Floats, chosen: int, occasion: Floats | None, number: int) -> Evidence:

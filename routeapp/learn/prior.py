@@ -21,7 +21,7 @@ class Prior(NamedTuple):
     noise: Floats  # the share of its cost by which an option is misjudged
     start: Floats  # the weights to use until there is evidence
     slip: float = 0.1  # the chance that a choice is a slip of the finger
-    change: float = 0.04  # that a surprising choice begins a new taste
+    change: float = 0.02  # that a surprising choice begins a new taste
     moody: float = 0.3  # that there is a second taste, for some occasions
 
 

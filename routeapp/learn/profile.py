@@ -157,4 +157,4 @@ def version_of(settings: str) -> str:
     """Return a name for all that a state depends on. Under another, the history is replayed."""
     table = [(each.name, each.default, each.scale, each.least) for each in ATTRIBUTES]
     prior = zlib.crc32(b"".join(np.asarray(each).tobytes() for each in of_drivers()))
-    return hashlib.sha256(f"3 {settings} {table} {prior}".encode()).hexdigest()[:16]
+    return hashlib.sha256(f"4 {settings} {table} {prior}".encode()).hexdigest()[:16]
