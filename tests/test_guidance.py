@@ -118,6 +118,16 @@ def test_a_wrong_turn_gets_a_route_from_the_heading_within_five_seconds(car):
     assert driven.ahead == "GHCDEF"
 
 
+@pytest.mark.parametrize(
+    "tags", [{"highway": "service", "access": "destination"}, {"highway": "track"}]
+)
+def test_a_turn_into_a_dear_lane_is_not_taken_for_drift(car, tags):
+    driven = car(ways=RUNGS | {"BG": tags}).set_off("A", "F").drive("AB", m_s=8)
+    left_at = driven.time
+    reroutes = [each for each in driven.drive("BG", m_s=8).said if each.kind == "reroute"]
+    assert reroutes[0].time - left_at <= 4
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_drift_a_wait_and_a_wild_fix_are_no_deviation(car, seed):
     driven = car().set_off("A", "F").feed(waiting(np.array([[52.5, 13.4, MONDAY_8 + 1]]), 60, 7))

@@ -13,6 +13,7 @@ from routeapp.geo import unwrapped
 from routeapp.guidance.course import Course
 from routeapp.guidance.junction import Arm, Junction
 from routeapp.guidance.motion import Motion
+from routeapp.roads.attributes import checked_weights
 from routeapp.roads.network import Move, Roads
 from routeapp.roads.rules import Access
 from routeapp.routing.avoid import Stretch
@@ -29,6 +30,8 @@ _REJOIN_M = (150, 400, 1000, 2500, 6000)
 _REJOIN_S = 30
 _TURNING_BACK_M = 1500
 _BLOCKED_HERE_M = 60
+# Under the usual costs, a car that has just turned into a lane would be kept on the main road.
+_BY_SHAPE = checked_weights({"time_s": 0.4, "distance_km": 30})
 
 
 class Whereabouts(NamedTuple):
@@ -41,7 +44,7 @@ class Whereabouts(NamedTuple):
     def of(cls, router: Router, motion: Motion) -> "Whereabouts | None":
         """Find them from the last fixes; None if the car is on no road, or has not moved."""
         fixes = np.array([each[:3] for each in motion.trail])
-        for piece in router.match(fixes)[-1:]:
+        for piece in router.match(fixes, _BY_SHAPE)[-1:]:
             if piece.fixes[-1] == len(fixes) - 1 and not np.isnan(motion.heading):
                 return cls(piece.edges, float(piece.along[-1] % 1))
         return None

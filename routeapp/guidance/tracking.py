@@ -8,7 +8,7 @@ from routeapp.guidance.course import Course
 from routeapp.guidance.motion import Motion
 
 _USUAL_NOISE_M, _WORST_NOISE_M = 6.0, 15.0
-_SUSPECT, _SURE, _BEYOND_DOUBT = 1.8, 3.0, 8.0  # times the noise
+_SUSPECT, _SURE, _BEYOND_DOUBT = 1.8, 3.4, 8.0  # times the noise
 _PARTING_M, _PARTING_DEGREES = 7, 25
 _BESIDE_FOR_S = 4  # drift runs beside the road too, so such a course is given time
 _BEHIND_M, _AHEAD_M = 10, 40

@@ -1,7 +1,7 @@
 """Who may use a road or a turn, and when."""
 
 import operator
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -87,3 +87,8 @@ class Rule(NamedTuple):
                     access = case.access
             strictest = max(strictest, access)
         return strictest
+
+
+def access_at_best(rules: Iterable[Rule]) -> bytes:
+    """Return the most open that each rule ever is, one byte a rule."""
+    return bytes(rule.at_best() for rule in rules)

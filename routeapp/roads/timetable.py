@@ -12,7 +12,7 @@ import opening_hours
 from opening_hours import OpeningHours, State
 
 from routeapp.roads.regions import Region
-from routeapp.roads.rules import Rule
+from routeapp.roads.rules import Rule, access_at_best
 from routeapp.roads.vehicle import Vehicle
 
 Hours: TypeAlias = tuple[str, Region | None]
@@ -25,7 +25,7 @@ class Timetable:
     """Evaluates the hours of every rule a day at a time, so that one look-up is a bisection."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._rules = rules
+        self._rules, self.at_best = rules, access_at_best(rules)
         self._calendars = {
             (hours, rule.region): _calendar(hours, rule.region)
             for rule in rules

@@ -10,6 +10,7 @@ import numpy as np
 from routeapp.arrays import Floats
 from routeapp.errors import NoRouteError, OffMapError
 from routeapp.geo import Point, great_circle_m, unwrapped
+from routeapp.roads.attributes import DEFAULT_WEIGHTS
 from routeapp.roads.network import Roads
 from routeapp.roads.timetable import Timetable
 from routeapp.roads.vehicle import Vehicle
@@ -18,7 +19,7 @@ from routeapp.routing.hierarchy import NONE, Hierarchy
 from routeapp.routing.legs import Leg, LegFinder
 from routeapp.routing.matching import Matcher, Piece, open_tariff
 from routeapp.routing.metrics import Metrics, Priced
-from routeapp.routing.prices import Tariff, Terms
+from routeapp.routing.prices import Terms
 from routeapp.routing.sense import NO_SENSE, Knowledge
 from routeapp.routing.snap import REACH_M, Snapper, Spot, passing_handicaps, spot_on
 from routeapp.routing.stops import SpotsOf, stop_names, through
@@ -53,6 +54,7 @@ class Router:
         self.timetable, self._metrics = Timetable(roads.rules), Metrics(roads, graph)
         self._snapper, self._finder = Snapper(roads), LegFinder(roads, graph)
         self._parts: Parts | None = None
+        self._open_tariff = functools.cache(functools.partial(open_tariff, roads))
         self.line = self._finder.line
 
     def routes(self, request: Request, count: int) -> list[list[Leg]]:
@@ -72,7 +74,7 @@ class Router:
     def priced(self, request: Request, after_s: float = 0) -> Priced:
         """Return the map as it is priced some seconds after the departure."""
         if request.depart_unix is None:
-            access = bytes(rule.at_best() for rule in self.roads.rules)
+            access = self.timetable.at_best
         else:
             access = self.timetable.access(request.vehicle, request.depart_unix + after_s)
         speed, jam = (
@@ -84,14 +86,15 @@ class Router:
         )
         return Priced(*priced[:-1], request.jam) if request.jam else priced
 
-    def match(self, fixes: Floats) -> list[Piece]:
+    def match(self, fixes: Floats, weights: tuple[float, ...] = DEFAULT_WEIGHTS) -> list[Piece]:
         """Return the pieces of a track, matched without regard to any driver's habits."""
-        matcher, tariff = self._matching
-        return matcher.match(fixes, NO_SENSE, tariff) if len(fixes) > 1 else []
+        if len(fixes) < 2:
+            return []
+        return self._matcher.match(fixes, NO_SENSE, self._open_tariff(weights))
 
     @functools.cached_property
-    def _matching(self) -> tuple[Matcher, Tariff]:
-        return Matcher(self.roads), open_tariff(self.roads)
+    def _matcher(self) -> Matcher:
+        return Matcher(self.roads)
 
     def leg_of(self, request: Request, piece: Piece) -> Leg:
         """Return a piece of a matched track as a leg."""
