@@ -48,7 +48,7 @@ def daily(line, days, first=0, at=0, **options):
     return [fixes_along(line, start, seed=int(start), **options) for start in starts]
 
 
-@pytest.mark.parametrize(("every_s", "least"), [(1, 0.985), (15, 0.97), (60, 0.88)])
+@pytest.mark.parametrize(("every_s", "least"), [(1, 0.985), (15, 0.97), (60, 0.93)])
 def test_a_noisy_track_is_matched_to_its_roads(town, every_s, least):
     shares = []
     for seed, trip in enumerate(random_trips(town, 15, 5)):
