@@ -1,5 +1,6 @@
 """Matching drives to roads, and what they teach. Every drive here is simulated."""
 
+import dataclasses
 import gc
 import itertools
 import weakref
@@ -258,3 +259,19 @@ def test_two_cars_that_leave_together_and_then_part_are_two_drives():
     one, other = ([(52.5, 13.4), (52.51, 13.4), (52.515, lon)] for lon in (13.39, 13.41))
     drives = [drive_of(fixes_along(line, every_s=15)) for line in (one, other, one)]
     assert distinct(drives) == drives[:2]
+
+
+@pytest.mark.parametrize("is_guided", [False, True])
+def test_one_jam_moves_a_well_known_trip_little(town, is_guided):
+    line = town.plan(SAMPLE_TRIP, depart=NOON).routes[0].coordinates
+
+    def drive(days):
+        for fixes in days:
+            followed = (tuple(fixes[[0, -1], 2]),) * is_guided
+            town.driver.add_drives([dataclasses.replace(drive_of(fixes), followed=followed)])
+        return town.plan(SAMPLE_TRIP, depart=datetime(2026, 6, 15, 8)).routes[0].duration_s
+
+    usual_s = drive(daily(line, 8))
+    assert usual_s < 1.1 * np.ptp(daily(line, 1)[0][:, 2])
+    assert drive(daily(line, 1, first=8, m_s=6)) < 1.15 * usual_s
+    assert drive(daily(line, 6, first=9, m_s=6)) > 1.5 * usual_s

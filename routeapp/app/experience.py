@@ -107,4 +107,4 @@ def version_on(entry: MapEntry) -> str:
 
 @functools.cache
 def _practice_version() -> str:
-    return version_of(f"3 {REGIMEN}")
+    return version_of(f"4 {REGIMEN}")

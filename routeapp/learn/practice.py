@@ -31,6 +31,7 @@ _LONGEST_REHEARSAL = 400  # edges; a longer stretch is rehearsed a part at a tim
 _EXACT = habits.Rates(margin=0.0, shake=0.0, hurry=0.15)
 _SAME_WAY = 0.8  # of its edges, with an earlier stretch between the same ends
 _REPEATS = 16
+_LEAST_NEWS = 0.3  # what a guided drive on well-known roads counts for, beside the first
 _REPEATED_HABIT = habits.Rates._make([0.0] * len(habits.Rates._fields))._replace(
     margin=0.15, shake=0.1, hurry=0.6, routine=0.025
 )
@@ -182,11 +183,7 @@ class Practice:
             for stretch in stretches(self._roads, piece, fixes, hour, piece is pieces[-1]):
                 parts: Iterable[Stretch] = [stretch]
                 if drive.followed:  # following our advice is no proof of liking it
-                    self._time_roughly(
-                        stretch
-                    )  # first, as no habit makes up for a road seeming slow
-                    for _ in range(self._regimen.rehearsals // 2):
-                        self._time(stretch, self._regimen.pace_rates, random)
+                    self._time_once(stretch, random)
                     times = fixes[0, 2] + (stretch.hour - hour) * 3600 + stretch.time_s
                     parts = departures(
                         self._roads, stretch, np.interp(times, fixes[:, 2], is_own_way) > 0.5
@@ -195,7 +192,7 @@ class Practice:
                     taught |= self._take_in(part, random)
         longest = Stretch.of(max(pieces, key=lambda piece: len(piece.edges)), fixes, hour)
         if not taught and np.median(np.diff(longest.time_s)) > pace.SPARSE_S:
-            self._time_roughly(longest)  # its roads are a guess
+            self._time_roughly(longest, self._regimen.pace_rates)  # its roads are a guess
         self._lessons += taught
         return taught
 
@@ -214,12 +211,15 @@ class Practice:
             self._rehearse(kept[-1 - int(age)], regimen.habit_rates, random)
         # Going the same way again says much of these roads, and nothing new of any others.
         lanes = set(stretch.edges.tolist())
-        if any(
-            len(lanes & set(each.edges.tolist())) >= _SAME_WAY * len(lanes) for each in same_trip
-        ):
-            for _ in range(_REPEATS):
-                self._time(stretch, _REPEATED_PACE, random)
-                self._rehearse(stretch, _REPEATED_HABIT, random)
+        alike = [
+            each
+            for each in same_trip
+            if len(lanes & set(each.edges.tolist())) >= _SAME_WAY * len(lanes)
+        ]
+        by_time = sorted([*alike, stretch], key=lambda each: each.time_s[-1])
+        for _ in range(_REPEATS if alike else 0):
+            self._time(by_time[len(alike) // 2], _REPEATED_PACE, random)  # not by a lone jam
+            self._rehearse(stretch, _REPEATED_HABIT, random)
         return True
 
     def _cheapest(self, tariff: Tariff, edges: Ints, turns: Ints) -> Ints:
@@ -259,11 +259,18 @@ class Practice:
         part = first, min(first + 1 + int(size * size * last / 2), last)
         self._correct(stretch, [(0, last), part], rates)
 
-    def _time_roughly(self, stretch: Stretch) -> None:
+    def _time_once(self, stretch: Stretch, random: np.random.Generator) -> None:
+        """Learn from times that will not be rehearsed: the less, the better the roads are known."""
+        visits = float(np.median(self._sense.visits[self._roads.lanes_along(stretch.edges)]))
+        share = max(1 / visits, _LEAST_NEWS)
+        rates = pace.Rates._make(share * rate for rate in self._regimen.pace_rates)
+        self._time_roughly(stretch, rates)  # first, as no habit makes up for a road seeming slow
+        for _ in range(self._regimen.rehearsals // 2):
+            self._time(stretch, rates, random)
+
+    def _time_roughly(self, stretch: Stretch, rates: pace.Rates) -> None:
         """Learn only the general pace and the hour's."""
-        rates = self._regimen.pace_rates._replace(
-            kind=0.0, area=0.0, street=0.0, part=0.0, lane=0.0, jam=0.0
-        )
+        rates = rates._replace(kind=0.0, area=0.0, street=0.0, part=0.0, lane=0.0, jam=0.0)
         self._correct(stretch, [(0, len(stretch.along) - 1)] * self._regimen.rehearsals, rates)
 
     def _correct(self, stretch: Stretch, spans: list[tuple[int, int]], rates: pace.Rates) -> None:
