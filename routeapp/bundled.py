@@ -13,3 +13,4 @@ MAP_FILE = RESOURCES / "neubrandenburg.osm.pbf"
 MAP_NAME = "neubrandenburg"
 SAMPLE_TRIP = ((53.52636, 13.26833), (53.55304, 13.31312))
 CREDIT = "© OpenStreetMap contributors"
+PLANNED = "planned-route"  # the type or the id by which an exported line is told from a drive

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import gpxpy.gpx
 import numpy as np
 
-from routeapp.bundled import CREDIT
+from routeapp.bundled import CREDIT, PLANNED
 from routeapp.geo import unwrapped
 from routeapp.guidance.route import Route
 from routeapp.guidance.steps import Action
@@ -34,6 +34,7 @@ def gpx(route: Route, title: str) -> str:
     ]
     points = [gpxpy.gpx.GPXTrackPoint(*point) for point in route.coordinates.round(7).tolist()]
     track.segments = [gpxpy.gpx.GPXTrackSegment(points)]
+    track.type = PLANNED  # type: ignore[assignment]
     document.routes, document.tracks = [plan], [track]
     return document.to_xml("1.1")
 
@@ -50,6 +51,7 @@ def kml(route: Route, title: str) -> str:
     root = ET.Element("kml", xmlns="http://www.opengis.net/kml/2.2")
     document = add(root, "Document", name=title, description=CREDIT)
     line = add(document, "Placemark", name=title)
+    line.set("id", PLANNED)
     add(add(line, "Style"), "LineStyle", color="ffb27200", width="5")
     coordinates = " ".join(f"{lon:.7f},{lat:.7f}" for lat, lon in route.coordinates)
     add(line, "LineString", tessellate="1", coordinates=coordinates)

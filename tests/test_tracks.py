@@ -13,9 +13,11 @@ import pytest
 from recording import DAY, MONDAY_8, fixes_along, gpx, iso, waiting
 
 from routeapp import RouteAppError, read_fixes
+from routeapp.app.drives import read_drives
 from routeapp.position import files
-from routeapp.position.track import Track
+from routeapp.position.track import Mode, Track
 from routeapp.position.trips import LeftOut, drives_in
+from routeapp.progress import silent
 
 NOON = datetime(2026, 6, 13, 10, tzinfo=UTC).timestamp()
 FIXES = [(52.5, 13.4, NOON), (52.51, 13.425, NOON + 90)]
@@ -204,3 +206,45 @@ def test_timeline_says_how_each_journey_was_made(advisor, tmp_path):
     assert (report.used, sum(report.left_out.values())) == ({"times only": 2}, 4)
     assert "1 by bicycle, 1 by train or tram, 1 on foot" in str(report)
     assert tuple(advisor.likely_destinations()[0]) == (53.55304, 13.31312)
+
+
+@pytest.mark.parametrize(
+    ("mode", "words"),
+    {
+        Mode.UNKNOWN: ["Business", "Training day", "Skip"],
+        Mode.CAR: ["motorbike", "MOTORCYCLING", "IN_PASSENGER_VEHICLE", "inVehicle", "Driving"],
+        Mode.FOOT: ["trail_running", "ON_FOOT", "Hike"],
+        Mode.BICYCLE: ["Biking", "ON_BICYCLE", "mountainbike", "e-bike", "cycling"],
+        Mode.RAIL: ["IN_RAIL_VEHICLE", "in train", "IN_CABLECAR"],
+        Mode.OTHER: ["IN_BUS", "FLYING", "swimming", "skiing"],
+    }.items(),
+)
+def test_a_mode_is_told_by_whole_words(mode, words):
+    assert list(map(Mode.named, words)) == [mode] * len(words)
+
+
+def test_a_slow_trip_from_where_the_car_was_left_is_a_drive():
+    out = waiting(fixes_along(ROAD), 600)
+    on = fixes_along([ROAD[1], (52.54, 13.4)], out[-1, 2] + 1, m_s=5)
+    assert found(np.r_[out, on]) == pytest.approx([186, 445], abs=25)
+    assert found(on) == [LeftOut.BICYCLE]
+
+
+@pytest.mark.parametrize("zone", ["GMT+02:00", "UTC+2", "GMT +0200"])
+def test_an_offset_after_gmt_is_east_of_it(read, zone):
+    assert read(f"time,lat,lon\nSat Jun 13 12:00:00 {zone} 2026,52.5,13.4")[0][2] == NOON
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_times_that_lost_their_seconds_are_spread_over_their_minutes(read, order):
+    fixes = fixes_along(ROAD, NOON + 40, every_s=2)[::order]
+    rows = (f"{iso(time)[:16]}Z,{lat},{lon}" for lat, lon, time in fixes)
+    assert np.array(read("\n".join(["time,lat,lon", *rows]))) == pytest.approx(fixes, abs=0.1)
+
+
+def test_a_column_called_track_is_a_heading_or_a_trip_by_its_values(tmp_path):
+    fixes, file = fixes_along(ROAD), tmp_path / "log.csv"
+    for track, drives in (np.arange(len(fixes)) // 20 % 3, 1), (np.arange(len(fixes)) // 93, 2):
+        rows = (f"{t},{y},{x},{each}" for (y, x, t), each in zip(fixes, track, strict=True))
+        file.write_text("\n".join(["time,lat,lon,track", *rows]))
+        assert len(read_drives(file, silent).drives) == drives

@@ -263,17 +263,22 @@ class Advisor:
         return self.driver.choose(plan.offer() if isinstance(plan, Plan) else plan, index)
 
     def import_drives(
-        self, files: "TrackFile | Iterable[TrackFile]", progress: Progress = silent
+        self,
+        files: "TrackFile | Iterable[TrackFile]",
+        progress: Progress = silent,
+        *,
+        by_car: bool = False,
     ) -> "Report":
         """Add recorded drives to the history, and learn from them.
 
         Args:
             files: GPX, KML, KMZ, TCX, NMEA, CSV or Google Timeline files, or folders or zips.
             progress: As for `import_map`. Cancelling adds nothing.
+            by_car: Take even a slow track for a drive, unless its file says otherwise.
         """
         from routeapp.app.drives import import_drives  # the readers are slow to load
 
-        report = import_drives(self.driver, files, progress)
+        report = import_drives(self.driver, files, progress, by_car)
         self.database.back_up()
         return report
 

@@ -22,7 +22,7 @@ from routeapp.guidance.route import Route
 from routeapp.guidance.stop import Stop
 from routeapp.learn.events import Drive, Verdict
 from routeapp.position.files import Problem, read_tracks
-from routeapp.position.track import Track
+from routeapp.position.track import Mode, Track
 from routeapp.position.trips import LeftOut, drives_in, tidied
 from routeapp.progress import Progress, between
 from routeapp.roads.regions import zone_at
@@ -35,7 +35,7 @@ TrackFile: TypeAlias = str | os.PathLike[str]
 _GAPS_S, _SAME_DRIVE_M = (15, 60), (80, 300)  # apart at the same instants; sparse times are rough
 _SAMPLES = 9
 _WORDS = {
-    Verdict.LEARNED: "taught roads and times",
+    Verdict.LEARNED: "taught roads",
     Verdict.TIMES_ONLY: "too sparse or roundabout to teach roads",
     Verdict.FOLLOWED: "taught times",
     Verdict.OFF_MAP: "off this map, kept for one that covers them",
@@ -56,12 +56,16 @@ class Report:
     problems: list[str]
     """A sentence for each file that could not be read."""
     paused: bool = False
+    undated: int = 0
+    """Of those added, how many lack a date or a time, and so teach no times."""
 
     def __str__(self) -> str:
         used = "; ".join(f"{count} {_WORDS[Verdict(why)]}" for why, count in self.used.items())
         used = "learning is paused" if self.paused and self.added else used
         added = f"Added {self.added or 'no'} drive{'s' * (self.added != 1)}{used and ': '}{used}."
         left_out = ", ".join(f"{count} {why}" for why, count in self.left_out.items())
+        if self.undated:
+            added += f" No times were learned from {self.undated} with no date and time."
         return f"{added} Left out: {left_out}." if left_out else added
 
 
@@ -83,8 +87,10 @@ class Found(NamedTuple):
     problems: list[str]
 
 
-def read_drives(files: TrackFile | Iterable[TrackFile], progress: Progress) -> Found:
-    """Return the drives in files, folders and zips."""
+def read_drives(
+    files: TrackFile | Iterable[TrackFile], progress: Progress, mode: Mode = Mode.UNKNOWN
+) -> Found:
+    """Return the drives in files, folders and zips. `mode` is of the tracks that name none."""
     given = [files] if isinstance(files, str) or not isinstance(files, Iterable) else files
     found, tracks = Found([], Counter(), []), 0
     for track in read_tracks(list(map(full_path, given)), progress):
@@ -92,7 +98,7 @@ def read_drives(files: TrackFile | Iterable[TrackFile], progress: Progress) -> F
             found.problems.append(str(track))
             continue
         tracks += len(track.fixes) > 0
-        for trip in drives_in(track):
+        for trip in drives_in(track._replace(mode=track.mode or mode)):
             if isinstance(trip, LeftOut):
                 found.left_out[trip.value] += 1
             else:
@@ -105,16 +111,21 @@ def read_drives(files: TrackFile | Iterable[TrackFile], progress: Progress) -> F
 
 
 def import_drives(
-    driver: Driver, files: TrackFile | Iterable[TrackFile], progress: Progress
+    driver: Driver, files: TrackFile | Iterable[TrackFile], progress: Progress, by_car: bool
 ) -> Report:
     """Add the drives in files, folders and zips, and learn from them. Cancelling adds none."""
-    found, left_out, problems = read_drives(files, between(progress, 0, 0.2))
+    found, left_out, problems = read_drives(
+        files, between(progress, 0, 0.2), Mode.CAR if by_car else Mode.UNKNOWN
+    )
     with driver.alone():
         new = distinct(found, driver.history)
         numbers = driver.add_drives(new, between(progress, 0.2, 1))
     left_out += Counter({"already in the history": len(found) - len(new)})
     used = Counter(review.verdict.value for review in driver.reviews(numbers).values())
-    return Report(len(new), dict(used.most_common()), dict(left_out), problems, driver.paused)
+    undated = sum(drive.depart is None for drive in new)
+    return Report(
+        len(new), dict(used.most_common()), dict(left_out), problems, driver.paused, undated
+    )
 
 
 def drive_of(fixes: Floats) -> Drive:

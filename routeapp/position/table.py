@@ -12,7 +12,7 @@ import charset_normalizer
 import numpy as np
 
 from routeapp.errors import InputError
-from routeapp.position.table_times import unix_times
+from routeapp.position.table_times import unix_times, within_minutes
 from routeapp.position.track import Mode, Track
 
 _OF, _IN = "(gps|position|location)?", "deg(rees)?|dd|wgs"
@@ -33,6 +33,7 @@ _NAMES = {
 }  # fmt: skip
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 50
+_FEWEST_ROWS_A_TRIP = 5
 _BLANKS = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none"))
 _DEGREES = re.compile(r"([NSEW]?) *([-+]?\d+(?:\.\d*)?|[-+]?\.\d+) *°? *([NSEW]?)")
 
@@ -60,6 +61,8 @@ def read_table(file: IO[bytes]) -> Iterator[Track]:
     accuracy = np.array([_number(cell) for cell in columns.get("accuracy", blank)])
     modes = {word: Mode.named(word) for word in set(columns.get("mode", blank))}
     trips: dict[object, list[int]] = {}
+    if headings.get("trip") == "track" and _is_restless(columns["trip"]):  # it is the heading
+        del columns["trip"]
     if "trip" in columns:  # a merged cell names the trip in its first row alone
         trip = ""
         for row, cell in enumerate(columns["trip"]):
@@ -73,7 +76,14 @@ def read_table(file: IO[bytes]) -> Iterator[Track]:
             if len(set(said)) == 1
             else Mode.UNKNOWN
         )
+        fixes[rows, 2] = within_minutes(fixes[rows, 2])
         yield Track.of(fixes[rows], mode, is_one_trip=bool(trips), inaccuracy_m=accuracy[rows])
+
+
+def _is_restless(cells: list[str]) -> bool:
+    """Return whether a column changes too often to name trips, or goes back to earlier values."""
+    runs = [cell for cell, _ in itertools.groupby(filter(None, cells))]
+    return len(runs) > min(len(set(runs)), 1 + len(cells) / _FEWEST_ROWS_A_TRIP)
 
 
 def _table(text: str) -> _Table:

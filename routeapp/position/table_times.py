@@ -9,13 +9,14 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from dateutil import parser
 
-from routeapp.arrays import Floats
+from routeapp.arrays import Floats, spread
 from routeapp.errors import InputError
 from routeapp.roads.regions import zone_at
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/-])(\d\d?)\2\d\d(?:\d\d)?\b")
 _COMPACT = re.compile(r"(\d{6}|\d{8}) (\d{1,6})")
+_BEFORE_OFFSET = re.compile(r"(GMT|UTC) ?(?=[-+]\d)")
 _SPREADSHEET_DAYS = range(29_000, 110_000)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _NO_DATE = datetime(1, 1, 1)
@@ -47,6 +48,21 @@ def unix_times(texts: list[str], lines: list[int], places: Floats, *, is_utc: bo
                 f"line {lines[row]} has {text[:40]!r} for a time; write it as 2027-01-31 08:30:00"
             ) from None
     return times
+
+
+def within_minutes(times: Floats) -> Floats:
+    """Spread out the rows of each minute, if a spreadsheet has dropped the seconds."""
+    first = np.flatnonzero(np.diff(times, prepend=np.nan) != 0)
+    counts = np.diff(first, append=len(times))
+    if len(first) < 2 or (times % 60 > 0).any():
+        return times
+    if times[0] > times[-1]:
+        return within_minutes(times[::-1])[::-1]
+    # A minute in which the logging starts or stops is not full.
+    full = np.maximum(counts, np.percentile(counts, 75))
+    follows = np.diff(times[first], prepend=0) == 60
+    minute, row = spread(np.zeros_like(counts), counts)
+    return np.asarray(times + 60 * (row + ((full - counts) * ~follows)[minute]) / full[minute])
 
 
 def _is_day_first(texts: list[str], lines: list[int]) -> bool:
@@ -85,5 +101,6 @@ def _moment(text: str, day_first: bool) -> datetime | None:
     with contextlib.suppress(ValueError):
         return datetime.fromisoformat(text)
     with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
+        text = _BEFORE_OFFSET.sub("", text)  # or its sign is read the other way, as in POSIX
         moment = parser.parse(text, default=_NO_DATE, dayfirst=day_first and not text[:4].isdigit())
     return None if moment.year == _NO_DATE.year else moment

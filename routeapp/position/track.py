@@ -1,6 +1,7 @@
 """A run of fixes, as every reader gives it."""
 
 import math
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -16,12 +17,12 @@ Fix = tuple[float, float, float]
 MOST_INACCURACY_M = 100  # a fix that admits to worse could be on any street
 
 _FIRST_TIME, _LAST_TIME = 315_964_800, 7_258_118_400  # GPS began in 1980; 2200
-_WORDS_FOR_MODES = {
-    "rail": ("train", "subway", "tram", "rail", "funicular", "cable"),
-    "bicycle": ("cycl", "bik"),
-    "foot": ("walk", "foot", "run", "hik"),
-    "other": ("bus", "fly", "flight", "ferry", "boat", "sail", "ski", "swim", "kayak"),
-    "car": ("passenger", "driv", "car", "vehicle", "taxi", "automotive"),
+_WORDS_FOR_MODES = {  # the first that fits any word is taken
+    "rail": r"train|subway|tram(way)?|rail(way)?|funicular|cable\w*",
+    "bicycle": r"(?!motor)\w*(cycl|bik)(e|ing)",
+    "foot": r"walk\w*|foot|run(ning)?|hik\w*",
+    "other": r"bus|fly(ing)?|flight|ferry|(boat|sail|ski|swim|kayak)(m?ing)?",
+    "car": r"passenger|driv\w*|car|vehicle|taxi|automotive|motor(cycl|bik)\w*",
 }
 
 
@@ -34,12 +35,17 @@ class Mode(StrEnum):
     BICYCLE = "bicycle"
     RAIL = "rail"
     OTHER = "other"
+    PLANNED = "planned"  # it was not made at all
 
     @classmethod
     def named(cls, text: str) -> "Mode":
         """Return the mode that a file's own word stands for."""
-        text = text.lower().replace("motorcycl", "car")
-        found = (mode for mode, words in _WORDS_FOR_MODES.items() if any(w in text for w in words))
+        words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower())
+        found = (
+            mode
+            for mode, pattern in _WORDS_FOR_MODES.items()
+            if any(re.fullmatch(pattern, word) for word in words)
+        )
         return cls(next(found, ""))
 
 

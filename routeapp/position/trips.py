@@ -26,6 +26,7 @@ class LeftOut(StrEnum):
     RAIL = "by train or tram"
     OTHER = "by bus, boat or plane"
     SHORT = "too short"
+    PLANNED = "planned, not driven"
 
 
 _BY_MODE = {
@@ -33,6 +34,7 @@ _BY_MODE = {
     Mode.BICYCLE: LeftOut.BICYCLE,
     Mode.RAIL: LeftOut.RAIL,
     Mode.OTHER: LeftOut.OTHER,
+    Mode.PLANNED: LeftOut.PLANNED,
 }
 
 
@@ -44,13 +46,19 @@ def drives_in(track: Track) -> Iterator[Floats | LeftOut]:
     moving = [trip for trip in trips if _reach_m(trip) >= _SHORTEST_M]
     if len(track.fixes) and not moving:
         yield _BY_MODE.get(track.mode, LeftOut.SHORT)
+    parked = None
     for trip in moving:
         if track.mode in _BY_MODE:
             yield _BY_MODE[track.mode]
         elif not is_timed:
             yield trip
         else:
-            yield _judged(trip, track)
+            judged = _judged(trip, track)
+            # Whoever sets off from where the car was left, and not on foot, is in a jam.
+            if judged is LeftOut.BICYCLE and parked is not None and _is_near(parked, trip[0]):
+                judged = _judged(trip, track._replace(mode=Mode.CAR))
+            parked = None if isinstance(judged, LeftOut) else judged[-1]
+            yield judged
 
 
 def tidied(fixes: Floats) -> Floats:
@@ -69,6 +77,11 @@ def tidied(fixes: Floats) -> Floats:
         ]
         fixes = fixes[~is_wild]
     return fixes
+
+
+def _is_near(fix: Floats, later: Floats) -> bool:
+    apart_m = great_circle_m(fix[:2], later[:2])
+    return bool(apart_m < _SHORTEST_M and 0 <= later[2] - fix[2] < _LONGEST_GAP_S)
 
 
 def _reach_m(fixes: Floats) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
+from routeapp.bundled import PLANNED
 from routeapp.errors import InputError
 from routeapp.position.track import Fix, Mode, Track, unix_time
 
@@ -33,7 +34,8 @@ def read_xml(file: IO[bytes]) -> Iterator[Track]:
             segments.append([(*_lat_lon(word.split(",")), math.nan) for word in words])
         elif name in ("trk", "Placemark", "Activity", "Course"):
             kind = element.get("Sport") or (element.findtext("{*}type") or "")
-            yield from _joined(segments, Mode.named(kind))
+            is_planned = PLANNED in (kind, element.get("id"))
+            yield from _joined(segments, Mode.PLANNED if is_planned else Mode.named(kind))
             segments = []
         else:
             continue
