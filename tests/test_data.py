@@ -161,3 +161,27 @@ def test_a_backup_replaces_no_file_but_a_backup(own_town, tmp_path):
         with pytest.raises(RouteAppError, match="is no backup"):
             own_town.data.back_up(file)
     assert own_town.data.back_up(own_town.data.back_up(tmp_path / "new")).exists()
+
+
+def test_what_was_deleted_stays_so_after_a_restore_and_a_merge(pair, tmp_path):
+    car, desk = pair
+    drive(car), car.driver_called("Ada").pin("turns", 9)
+    car.switch_to("Ada"), car.notebook.save_place("Home", Place("Seestraße 7", 53.5, 13.2))
+    desk.data.merge(car.home)
+    desk.driver.forget_all(), desk.remove_driver("Ada")
+    assert "is kept as" in str(desk.data.restore(desk.data.back_up(tmp_path)))
+    assert desk.data.merge(car.home).added == 0 and "Ada" not in desk.drivers()
+
+
+def test_no_backup_or_export_lands_on_what_is_not_one(pair, tmp_path):
+    car, desk = pair
+    (tmp_path / "drives.csv").write_text("my own")
+    for write, target in [
+        (car.data.back_up, desk.home / "history.sqlite"),
+        (car.data.back_up, f"{tmp_path}/stick/"),
+        (car.data.export, tmp_path),
+    ]:
+        with pytest.raises(RouteAppError, match=r"there already|no folder"):
+            write(target)
+    assert (tmp_path / "drives.csv").read_text() == "my own" and not (tmp_path / "stick").exists()
+    assert car.data.export(tmp_path / "out") == car.data.export(tmp_path / "out")

@@ -85,6 +85,19 @@ def test_what_is_newer_than_the_backup_is_saved_if_it_can_be_read(closed):
     assert recover(closed).startswith("Recovered 3 trips")
 
 
+@pytest.mark.parametrize("has_backup", [True, False])
+def test_an_event_that_is_damaged_everywhere_is_left_out_and_the_rest_saved(closed, has_backup):
+    for name in "history.sqlite", "backup.sqlite":
+        with contextlib.closing(sqlite3.connect(closed / name)) as db, db:
+            db.execute("UPDATE events SET geometry = x'00' WHERE id = 1")
+    if not has_backup:
+        (closed / "backup.sqlite").unlink()
+    assert recover(closed).startswith("Recovered 1 trip.")
+    with Advisor(closed, "car") as advisor:
+        assert len(advisor.history()) == 1 and advisor.always_avoid == {"tolls"}
+        assert advisor.maps.list()
+
+
 def test_a_damaged_backup_or_snapshot_is_only_made_again(closed):
     with Advisor(closed, "car") as advisor, advisor.database.writing() as db:
         weights = advisor.weights()

@@ -16,7 +16,7 @@ from routeapp.errors import DamagedError, InputError, StorageError, TooNewError
 from routeapp.progress import Progress, silent
 from routeapp.store import copies
 from routeapp.store.database import Database
-from routeapp.store.history import History, drivers, erase_everyone
+from routeapp.store.history import History, drivers, erase_everyone, is_sound
 
 SUFFIX = ".routeapp"
 
@@ -37,6 +37,17 @@ class Merged(NamedTuple):
         return f"{added} Left out: {left_out}." if left_out else added
 
 
+class Restored(NamedTuple):
+    """How many trips a backup held, and where what it replaced is kept."""
+
+    added: int
+    before: Path | None
+
+    def __str__(self) -> str:
+        kept = f" What was here is kept as {self.before}." if self.before else ""
+        return f"Restored {self.added:,} trip{'s' * (self.added != 1)}.{kept}"
+
+
 class Archive:
     """Each of these is for all of a home's drivers, and none touches its maps."""
 
@@ -45,9 +56,12 @@ class Archive:
 
     def back_up(self, file: File) -> Path:
         """Write every history and setting to a file, or to a new one in a folder. Return it."""
-        file = full_path(file)
+        is_folder, file = os.fspath(file).endswith(("/", os.sep)), full_path(file)
+        if is_folder and not file.is_dir():  # such as a stick that is not mounted
+            raise InputError(f"There is no folder {file}.")
         file = file / f"history-{datetime.now():%Y-%m-%d-%H%M%S}{SUFFIX}" if file.is_dir() else file
         is_ours = file.resolve().parent == self._home.resolve() and file.suffix != SUFFIX
+        is_ours |= file.name in (copies.FILE, copies.BACKUP)  # of another data folder
         if file.exists() and (is_ours or copies.summary(file) is None):
             raise InputError(f"{file} is there already, and is no backup. Give another name.")
         with replacing(file) as draft:
@@ -59,16 +73,19 @@ class Archive:
         with _copy_of(file) as other:
             return self._merge(other)
 
-    def restore(self, file: File) -> Merged:
+    def restore(self, file: File) -> Restored:
         """Put a backup in place of what is here, which is first backed up in the data folder."""
+        from routeapp.store.merging import take_deletions
+
         with _copy_of(file) as other:
-            if drivers(self._database):
-                self.back_up(self._home / f"before-{datetime.now():%Y-%m-%d-%H%M%S}{SUFFIX}")
+            before = self._home / f"before-{datetime.now():%Y-%m-%d-%H%M%S-%f}{SUFFIX}"
+            kept = self.back_up(before) if drivers(self._database) else None
             with self._database.writing():
                 erase_everyone(self._database)
                 merged = self._merge(other)
+                take_deletions(self._database, other)
         self._database.scrub()
-        return merged
+        return Restored(merged.added, kept)
 
     def export(self, folder: File, progress: Progress = silent) -> list[Path]:
         """Write `trips.csv`, `drives.csv` and `trips.gpx` into a folder, and return them."""
@@ -108,7 +125,7 @@ def recover(home: File | None = None) -> str:
                 pass
         return "The database is sound, and has been left as it is."
     try:
-        aside = copies.recover(folder)
+        aside = copies.recover(folder, is_sound)
     except OSError as error:
         raise StorageError(f"The data in {folder} cannot be used: {error.strerror}.") from error
     with contextlib.closing(Database(folder)) as database:

@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from routeapp.app.files import replacing
-from routeapp.errors import StorageError
+from routeapp.errors import InputError, StorageError
 from routeapp.export import NOT_IN_XML
 from routeapp.learn.events import Choice, Drive
 from routeapp.progress import Progress
@@ -35,6 +35,8 @@ def write(folder: Path, histories: Mapping[str, History], progress: Progress) ->
         [folder / name for name in _FILES],
         sum(each.count() for each in histories.values()),
     )
+    if (taken := [file for file in files if file.exists()]) and not _is_an_export(files[0]):
+        raise InputError(f"{taken[0]} is there already, and is no export. Give another folder.")
     with contextlib.ExitStack() as stack:
         # Spreadsheets take a CSV for UTF-8 only by its byte order mark.
         trips, fixes, gpx = (
@@ -44,7 +46,7 @@ def write(folder: Path, histories: Mapping[str, History], progress: Progress) ->
             for file, code in zip(files, ("utf-8-sig", "utf-8", "utf-8"), strict=True)
         )
         csv.writer(trips).writerow(_TRIP.split())
-        fixes.write("trip,time,lat,lon\r\n")
+        fixes.write("trip,time,lat,lon,activity\r\n")
         gpx.write(_GPX)
         for done, (driver, trip) in enumerate(_trips(histories)):
             progress("Exporting", done / max(total, 1))
@@ -61,7 +63,7 @@ def write(folder: Path, histories: Mapping[str, History], progress: Progress) ->
                 (trip.number, _iso(at), f"{lat:.7f}", f"{lon:.7f}")
                 for lat, lon, at in trip.fixes.tolist()
             ]
-            csv.writer(fixes).writerows(rows)
+            csv.writer(fixes).writerows((*row, "driving") for row in rows)
             points = (
                 f'<trkpt lat="{lat}" lon="{lon}">{at and f"<time>{at}</time>"}</trkpt>'
                 for _, at, lat, lon in rows
@@ -69,6 +71,12 @@ def write(folder: Path, histories: Mapping[str, History], progress: Progress) ->
             gpx.write(f"<trk>{name}<type>driving</type><trkseg>{''.join(points)}</trkseg></trk>\n")
         gpx.write("</gpx>\n")
     return files
+
+
+def _is_an_export(trips: Path) -> bool:
+    with contextlib.suppress(OSError), trips.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline().strip().split(",") == _TRIP.split()
+    return False
 
 
 def _trips(histories: Mapping[str, History]) -> Iterator[tuple[str, Choice | Drive]]:

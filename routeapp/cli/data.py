@@ -11,7 +11,7 @@ app = typer.Typer(help="Back up, restore, merge, export or erase all drivers' da
 
 
 @app.command()
-def backup(context: typer.Context, file: Path) -> None:
+def backup(context: typer.Context, file: str) -> None:
     """Write every history and setting to a file, or into a folder."""
     say(f"Wrote {advisor_of(context).data.back_up(file)}.")
 

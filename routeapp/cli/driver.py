@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from routeapp.cli import parsing
-from routeapp.cli.session import advisor_of, say
+from routeapp.cli.session import Yes, advisor_of, confirm, say
 from routeapp.errors import InputError
 
 app = typer.Typer()
@@ -61,9 +61,11 @@ def avoid(
 def drivers(
     context: typer.Context,
     remove: Annotated[str | None, typer.Option(help="Delete all of a driver's data.")] = None,
+    yes: Yes = False,
 ) -> None:
     """List the drivers. Add one by using --driver with a new name."""
     advisor = advisor_of(context)
     if remove is not None:
+        confirm(f"Delete all of {remove}'s data, for good?", yes)
         advisor.remove_driver(remove)
     say(*advisor.drivers())

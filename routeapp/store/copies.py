@@ -7,10 +7,10 @@ import contextlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlite_utils
 
@@ -20,6 +20,7 @@ FILE, BACKUP = "history.sqlite", "backup.sqlite"
 
 _ASIDE = "history-damaged-"
 _SIDE_FILES = ("", "-wal", "-shm", "-journal")
+_BESIDE_EVENTS = {"settings": "json_valid(value)", "maps": "true", "deleted": "true"}  # sound if
 _EDITIONS = "SELECT driver, value FROM {}.settings WHERE key = 'edition' ORDER BY driver"
 
 
@@ -51,7 +52,7 @@ def bring_up_to_date(copy: Path, original: Path) -> None:
             # A setting that has been damaged must not take the place of its sound copy.
             for (value,) in db.execute("SELECT value FROM own.settings"):
                 _checked_json(value)
-            for table in "settings", "maps", "deleted":
+            for table in _BESIDE_EVENTS:
                 db.execute(f"DELETE FROM main.{table}")
                 db.execute(f"INSERT INTO main.{table} SELECT * FROM own.{table}")
 
@@ -67,26 +68,42 @@ def summary(copy: Path) -> Summary | None:
     return None
 
 
-def recover(home: Path) -> Path:
-    """Put the database aside and its backup in its place, with what can be read of newer events."""
+def recover(home: Path, is_sound: Callable[[dict[str, Any]], bool]) -> Path:
+    """Put the database aside and its backup in its place, with what can be read of newer events.
+
+    With no backup, whatever can be read is saved. `is_sound` judges a row of events.
+    """
     aside = home / f"{_ASIDE}{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite"
     for suffix in _SIDE_FILES:
         with contextlib.suppress(FileNotFoundError):
             (home / f"{FILE}{suffix}").rename(f"{aside}{suffix}")
-    if summary(home / BACKUP) is None:
-        with contextlib.suppress(FileNotFoundError):
-            (home / BACKUP).rename(aside.with_suffix(".backup"))
-        return aside
     (draft := home / f"{FILE}.draft").unlink(missing_ok=True)
     draft.touch(0o600)
-    with _opened(home / BACKUP) as backup, _opened(draft) as db:
-        backup.backup(db)
-        with contextlib.suppress(sqlite3.Error), _opened(aside) as damaged:
+    with _opened(draft) as db:
+        if has_backup := summary(home / BACKUP) is not None:
+            with _opened(home / BACKUP) as backup:
+                backup.backup(db)
+        migrations.apply(copy := sqlite_utils.Database(db, execute_plugins=False), draft)
+        with db:
+            db.execute("BEGIN")
             (last,) = db.execute("SELECT ifnull(max(id), 0) FROM events").fetchone()
-            for row in damaged.execute("SELECT * FROM events WHERE id > ? ORDER BY id", [last]):
-                db.execute(f"REPLACE INTO events VALUES ({', '.join('?' * len(row))})", row)
+            _salvage(aside, db, "events", f"id > {last}")
+            for table, sound in () if has_backup else _BESIDE_EVENTS.items():
+                _salvage(aside, db, table, sound)
+            unsound = [[row["id"]] for row in copy.table("events").rows if not is_sound(row)]
+            db.executemany("DELETE FROM events WHERE id = ?", unsound)
+    if unsound or not has_backup:  # the next is made afresh
+        with contextlib.suppress(FileNotFoundError):
+            (home / BACKUP).rename(aside.with_suffix(".backup"))
     draft.replace(home / FILE)
     return aside
+
+
+def _salvage(damaged: Path, db: sqlite3.Connection, table: str, condition: str) -> None:
+    """Copy some of a table's rows, up to the first that cannot be read."""
+    with contextlib.suppress(sqlite3.Error), _opened(damaged) as source:
+        for row in source.execute(f"SELECT * FROM {table} WHERE {condition}"):
+            db.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 
 def shred_spares(home: Path) -> None:

@@ -47,6 +47,20 @@ def erase_everyone(database: Database) -> None:
         History(database, EVERYONE).clear()
 
 
+def is_sound(row: dict[str, Any]) -> bool:
+    """Return whether a row of events can be read."""
+    try:
+        _event(row)
+    except _UNREADABLE:
+        return False
+    return True
+
+
+def mark_of(driver: str) -> str:
+    """Return what stands for a removed driver among the deleted, in place of their name."""
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, driver))
+
+
 class History:
     """The only source of truth about a driver. Everything learned can be made again from it."""
 
@@ -152,7 +166,9 @@ class History:
             db.execute(f"{_NOTE_DELETED} WHERE driver = ?", [self._driver])
             for table in _TABLES_BY_DRIVER[: None if settings_too else -1]:
                 db.table(table).delete_where("driver = ?", [self._driver])
-            if not settings_too:
+            if settings_too:
+                db.table("deleted").insert({"uuid": mark_of(self._driver)}, ignore=True)
+            else:
                 self._database.set_setting(self._driver, RESUME, None)
             History(self._database, EVERYONE if settings_too else self._driver)._new_edition()
         self._database.scrub()

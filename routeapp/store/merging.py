@@ -9,7 +9,7 @@ from typing import Any
 
 from routeapp.learn.events import Drive
 from routeapp.store.database import Database
-from routeapp.store.history import RESUME, TRIPS, History, drivers
+from routeapp.store.history import RESUME, TRIPS, History, drivers, mark_of
 
 _OF_ONE_DEVICE = ("edition", "window", RESUME)
 _BY_NAME = ("places", "trips")
@@ -39,11 +39,18 @@ def merge(own: Database, other: Database, distinct: Distinct) -> Counter[str]:
             kept = {each.number for each in drives}
             new = [row for row in unknown.values() if row["kind"] != "drive" or row["id"] in kept]
             _interleave(own, history, driver, new)
-            _merge_settings(own, other, driver)
+            if mark_of(driver) not in deleted or driver in drivers(own):
+                _merge_settings(own, other, driver)
             added = {row["uuid"] for row in new}
             for uuid in (row["uuid"] for row in rows if row["kind"] in TRIPS):
                 counts["added" if uuid in added else "deleted" if uuid in deleted else "held"] += 1
     return counts
+
+
+def take_deletions(own: Database, other: Database) -> None:
+    """Know what was deleted in the other home as if it had been here."""
+    with own.writing() as db:
+        db.table("deleted").insert_all(other.query("SELECT uuid FROM deleted"), ignore=True)
 
 
 def _interleave(own: Database, history: History, driver: str, new: list[dict[str, Any]]) -> None:
