@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from recording import fixes_along, gpx
+from recording import DAY, MONDAY_8, fixes_along, gpx, waiting
 from sketching import osm_xml, places_in
 
 from routeapp.bundled import SAMPLE_TRIP
@@ -173,3 +173,29 @@ def test_drives_are_imported_listed_and_deleted(in_town, tmp_path):
     in_town(f"history --delete {entry['number']}")
     assert "Nothing learned yet" in in_town("profile")
     assert "no such file" in in_town("drives import nowhere.gpx", fails=True)
+
+
+def test_a_slow_drive_can_be_vouched_for_and_a_planned_route_is_no_drive(in_town, tmp_path):
+    line = json.loads(in_town(f"plan {TRIP} --json"))["routes"][0]["coordinates"]
+    (tmp_path / "slow.gpx").write_text(gpx(fixes_along(line, m_s=5)))
+    assert "--car" in in_town(f"drives import {tmp_path}/slow.gpx")
+    assert "Added 1 drive" in in_town(f"drives import {tmp_path}/slow.gpx --car")
+    for file in tmp_path / "plan.gpx", tmp_path / "plan.kml":
+        in_town(f"plan {TRIP} --export {file}")
+        assert "1 planned, not driven" in in_town(f"drives import {file} --car")
+
+
+def test_private_keeps_nothing_on_any_day_however_long_the_car_stands(in_town, tmp_path):
+    line = json.loads(in_town(f"plan {TRIP} --json"))["routes"][0]["coordinates"]
+    for day in range(2):
+        out = waiting(fixes_along(line, MONDAY_8 + day * DAY), 400, 1)
+        (tmp_path / "a.gpx").write_text(gpx([*out, *fixes_along(line[::-1], out[-1, 2] + 1)]))
+        in_town(f"drive --gps replay:{tmp_path}/a.gpx --private")
+    assert json.loads(in_town("history --json")) == []
+    in_town(f"drive --gps replay:{tmp_path}/a.gpx")
+    assert len(json.loads(in_town("history --json"))) == 2
+
+
+def test_removing_a_driver_is_confirmed_and_evaluating_needs_drives(in_town):
+    assert "--yes" in in_town("drivers --remove Ada", fails=True)
+    assert "at least" in in_town("evaluate", fails=True)

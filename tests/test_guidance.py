@@ -8,7 +8,7 @@ import pytest
 from recording import DAY, MONDAY_8, fixes_along, waiting
 from test_engine import random_trips
 
-from routeapp import Advisor, Place, RouteAppError, Stop
+from routeapp import Advisor, Place, RouteAppError, Stop, Vehicle
 from routeapp.app.drives import drive_of
 from routeapp.app.navigator import Navigator
 from routeapp.app.trip import Trip
@@ -462,3 +462,46 @@ def test_a_stop_just_round_a_u_turn_is_reached_though_the_fixes_stay_on_the_near
     assert driven.feed(
         fixes_along([driven.town.places["1"]] * 2, driven.time + 5, noise_m=0)
     ).texts("arrive")
+
+
+def test_going_private_deletes_what_came_before_a_short_power_cut(car):
+    driven = car().drive("ABCD")
+    driven.navigator.close()
+    assert len(driven.town.advisor.history()) == 1
+    again = Car(driven.town)
+    again.time = driven.time + 30
+    again.drive("DE").navigator.set_private(True)
+    again.navigator.close()
+    assert not driven.town.advisor.history()
+
+
+@pytest.mark.parametrize("name", ["Guest", "Ada"])
+def test_another_driver_has_the_same_van(car, name):
+    driven = car()
+    driven.town.advisor.vehicle = van = Vehicle(height_m=3.2)
+    driven.navigator.switch_to(name)
+    assert driven.town.advisor.vehicle == van
+
+
+def test_a_driver_with_a_taller_vehicle_gets_a_new_route(car):
+    driven = car(ways={"ABCD": {}, "DE": {"maxheight": "2.5"}, "EF": {}, "DIJE": {}})
+    driven.town.advisor.driver_called("Ada").set_vehicle(Vehicle(height_m=3.2))
+    driven.set_off("A", "F").drive("AB").navigator.switch_to("Ada")
+    assert driven.ahead.endswith("DIJEF")
+
+
+def test_a_receiver_with_an_impossible_date_loses_no_drive_and_teaches_nothing(car):
+    driven = car()
+    driven.time = 315_532_800  # New Year 1980, before GPS
+    driven.drive("ABCD").navigator.close()
+    (drive,) = driven.town.advisor.history()
+    assert drive.depart is None and not drive.teaches
+
+
+def test_the_hours_to_resume_a_trip_count_from_the_power_cut(car):
+    driven = car().set_off("A", "K")
+    driven.feed(waiting(driven.fixes("AB"), 3600, 1)).navigator.close()
+    again = Car(driven.town)
+    again.time = driven.time + 11.5 * 3600
+    with again.drive("BC").navigator as navigator:
+        assert navigator.interrupted()

@@ -192,6 +192,11 @@ class Driver:
         self.ranking.train(published, settings or {}, progress)
         return self.up_to_date(progress).ranking.standing
 
+    @property
+    def has_vehicle(self) -> bool:
+        """Whether one has been set, rather than an ordinary car assumed."""
+        return self._database.setting(self.name, "vehicle") is not None
+
     def set_vehicle(self, vehicle: Vehicle) -> None:
         """Store the driver's vehicle."""
         self._database.set_setting(self.name, "vehicle", dataclasses.asdict(vehicle))

@@ -21,10 +21,11 @@ from routeapp.guidance.rerouting import Whereabouts
 from routeapp.guidance.stop import Stop
 from routeapp.places.place import Place
 from routeapp.progress import silent
-from routeapp.store.history import RESUME
+from routeapp.store.history import GUEST, RESUME
 from routeapp.units import Units
 
 _RESUMED_WITHIN_S = 12 * 3600
+_NOTED_EVERY_S = 300  # that the trip is still under way
 _OUT_OF_ORDER_S = 60  # a longer step back is a clock that has been set
 _THERE_KM = 0.15
 _ON_A_MARK_M = 50
@@ -47,12 +48,16 @@ class Dashboard(NamedTuple):
 class Navigator:
     """For one caller at a time. Each method returns what to say.
 
+    Args:
+        keeps: False keeps nothing of any drive, however long the car stands.
+
     Attributes:
         has_map: Until this is set, fixes are only recorded, and nothing waits for the map.
     """
 
-    def __init__(self, advisor: Advisor, units: Units) -> None:
+    def __init__(self, advisor: Advisor, units: Units, *, keeps: bool = True) -> None:
         self.advisor, self.units, self.has_map = advisor, units, False
+        self._keeps, self._noted_at = keeps, 0.0
         self._recorder = Recorder(advisor.database, advisor.driver.name)
         self._guide: Guide | None = None
         self._choices: list[int] = []  # made for this trip, as is the next
@@ -194,6 +199,11 @@ class Navigator:
             advisor.switch_to(driver, remember=True)
             self._recorder.give_to(driver)
             self._choices = before.give(self._choices, driver)
+            vehicle = before.up_to_date().vehicle
+            if driver == GUEST or not advisor.driver.has_vehicle:  # it is still the same car
+                advisor.vehicle = vehicle
+            if self._guide and advisor.vehicle != vehicle:
+                return self._changed(self._guide.head_for(self._guide.stops))
         return self._changed([]) if self._guide else []
 
     def simulate(self, start: Reading | None) -> None:
@@ -207,8 +217,12 @@ class Navigator:
         return self._guide.state if self._guide else None
 
     @property
+    def _records(self) -> bool:
+        return self._keeps and not self._is_simulating
+
+    @property
     def _is_kept(self) -> bool:
-        return not (self._is_simulating or self._recorder.is_private)
+        return self._records and not self._recorder.is_private
 
     def _motion(self) -> Motion:
         if self.dashboard.motion is None:
@@ -223,14 +237,15 @@ class Navigator:
     def _changed(self, said: list[Announcement]) -> list[Announcement]:
         guide = self._guide
         self.dashboard = self.dashboard._replace(guidance=self._state)
-        if not self._is_simulating:
+        self._noted_at = self.now.timestamp()
+        if self._records:
             traces = {
                 "choices": self._choices,
                 "searched": list(map(dataclasses.asdict, self._searched)),
             }
             saved = None
             if guide and self._is_kept:
-                saved = guide.to_resume() | traces | {"time": self.now.timestamp()}
+                saved = guide.to_resume() | traces | {"time": self._noted_at}
             try:
                 self.advisor.notebook.set_preference(RESUME, saved)
             except StorageError as error:
@@ -242,9 +257,9 @@ class Navigator:
         has_arrived = guide is not None and guide.state.has_arrived
         if has_arrived:
             self._guide = None
-        if has_changed:
+        if has_changed or (guide and abs(motion.time - self._noted_at) > _NOTED_EVERY_S):
             self._changed([])
-        if self._is_simulating:
+        if not self._records:
             return
         has_ended = self._recorder.add(motion, guide is not None and guide.is_following)
         if has_ended or has_arrived:

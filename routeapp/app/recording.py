@@ -43,6 +43,7 @@ class Recorder:
             ) from None
         self._unsaved: list[tuple[float, float, float, bool]] = []
         self._moved_at = self._kept_at = self._saved_at = -math.inf
+        self._began_at = math.nan
         self._private_at: float | None = database.setting(EVERYONE, "private")
         with database.if_there_is_room():
             close_journal(database)
@@ -56,6 +57,7 @@ class Recorder:
         """Take in a fix. Return whether the last drive has ended, and should be finished."""
         now = motion.time
         is_first = self._kept_at == -math.inf
+        self._began_at = now if is_first else self._began_at
         if self._private_at is not None and is_first:
             self.set_private(abs(now - (self._private_at or now)) < _PRIVATE_FOR_S)
         if not is_first and not 0 <= now - max(self._moved_at, 0) < _ENDED_AFTER_S:
@@ -77,10 +79,12 @@ class Recorder:
         """Delete what there is of the drive and leave out the rest, or record again."""
         was_private = self.is_private
         if is_private:  # first in memory, where it cannot fail
-            self._private_at, self._unsaved = max(self._kept_at, self._private_at or 0), []
+            self._private_at, self._unsaved = max(self._kept_at, 0), []
         with self._database.writing():
             if is_private or was_private:
                 self._journal.clear()
+            if is_private:
+                self._delete_its_beginning()
             self._keep_private(self._private_at if is_private else None)
 
     def give_to(self, driver: str) -> None:
@@ -90,10 +94,13 @@ class Recorder:
 
     def finish(self, *, is_over: bool = True) -> None:
         """Put the drive in the history, and begin another."""
+        last_at, self._began_at = max(self._kept_at, self._private_at or 0), math.nan
         self._moved_at = self._kept_at = self._saved_at = -math.inf
         self._save()
         if self.is_private:  # deleting it may have failed before
-            self.set_private(True)
+            with self._database.writing():
+                self._journal.clear()
+                self._keep_private(last_at)
         close_journal(self._database, is_cut_off=not is_over)
 
     def close(self) -> None:
@@ -102,6 +109,14 @@ class Recorder:
             self.finish(is_over=False)
         finally:
             self._lock.release()
+
+    def _delete_its_beginning(self) -> None:
+        """What came before a short power cut is in the history already."""
+        history = History(self._database, self._driver)
+        for last in history.trips(1, ["drive"]):
+            assert isinstance(last, Drive)
+            if last.is_cut_off and 0 <= self._began_at - last.fixes[-1, 2] < _ENDED_AFTER_S:
+                history.delete([last.number])
 
     def _keep_private(self, at: float | None) -> None:
         self._private_at = at
@@ -145,6 +160,10 @@ def _lock_of(database: Database) -> filelock.BaseFileLock:
 
 
 def _drive(fixes: Floats, rows: Floats, teaches: bool, is_cut_off: bool) -> Drive:
+    if np.isnan(
+        fixes[0, 2]
+    ):  # the receiver's date was impossible, so nothing tells what was advice
+        return dataclasses.replace(drive_of(fixes), teaches=False)
     own = rows[(rows[:, 2] >= fixes[0, 2]) & (rows[:, 2] <= fixes[-1, 2])]
     first, after = np.flatnonzero(np.diff(np.r_[1, own[:, 3], 1])).reshape(-1, 2).T
     along_m = np.r_[0, great_circle_m(own[:-1, :2], own[1:, :2]).cumsum()]

@@ -2,8 +2,9 @@
 
 import math
 import threading
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from zoneinfo import ZoneInfo
 
 import typer
@@ -12,6 +13,11 @@ from routeapp.cli import parsing
 from routeapp.cli.session import GPS, Json, advisor_of, progress_on_stderr, say, say_json, units_of
 from routeapp.cli.trips import PLACE, stop_at
 from routeapp.errors import InputError, RouteAppError
+
+if TYPE_CHECKING:
+    from routeapp.app.navigator import Navigator
+    from routeapp.app.trip import Trip
+    from routeapp.guidance.motion import Reading, Silence
 
 app = typer.Typer()
 
@@ -30,9 +36,7 @@ def drive(
     """Guide from the first fix until you arrive, and learn from the drive."""
     from routeapp.app.navigator import Navigator
     from routeapp.app.trip import Trip
-    from routeapp.guidance.machine import Kind
     from routeapp.position.receivers import receiver
-    from routeapp.roads.regions import zone_at
 
     if via and not to:
         raise InputError("A trip with --via needs --to as well.")
@@ -41,25 +45,42 @@ def drive(
         stops = [stop_at(advisor, text, None, progress) for text in [*(via or ()), to] if text]
         advisor.maps.current(progress).router(progress)
         advisor.driver.up_to_date(progress)
-    trip, lost = Trip(tuple(stops), frozenset(parsing.avoids(avoid or []))), ""
-    with Navigator(advisor, units_of(advisor)) as navigator:
-        navigator.has_map = True
-        navigator.set_private(private)
-        for news in source(threading.Event()):
-            said, board = navigator.feed(news), navigator.dashboard
-            if (trouble := board.lost or board.problem) not in (lost, ""):
-                say(trouble, as_error=True)
-            lost = trouble
-            if stops and board.motion and not board.guidance and not said:
-                said = navigator.go(navigator.plan(trip))
-            for each in said:
-                if json:  # a warning is an instruction too: to slow down
-                    kind = Kind.INSTRUCTION if each.kind == Kind.WARNING else each.kind
-                    say_json({"event": kind, "time": each.time, "text": each.text})
-                else:
-                    zone = ZoneInfo(zone_at(*board.motion.place) if board.motion else "UTC")
-                    say(f"{datetime.fromtimestamp(each.time, zone):%X}  {each.text}")
-                if each.kind == Kind.ARRIVE:
-                    return
-    if stops:
+    trip = Trip(tuple(stops), frozenset(parsing.avoids(avoid or [])))
+    with Navigator(advisor, units_of(advisor), keeps=not private) as navigator:
+        navigator.has_map, before = True, advisor.history_length()
+        has_arrived = _guide(navigator, source(threading.Event()), trip, json)
+    if advisor.history_length() > before:
+        say("The drive is in your history.", as_error=True)
+    else:
+        why = "too short, or there already"
+        why = "private" if private or navigator.dashboard.is_private else why
+        say(f"The drive was not kept: it is {why}.", as_error=True)
+    if stops and not has_arrived:
         raise RouteAppError("The track ended before the destination.")
+
+
+def _guide(
+    navigator: "Navigator", fixes: "Iterable[Reading | Silence]", trip: "Trip", json: bool
+) -> bool:
+    """Print what is said on the way. Return whether the car arrived."""
+    from routeapp.guidance.machine import Kind
+    from routeapp.roads.regions import zone_at
+
+    lost = ""
+    for news in fixes:
+        said, board = navigator.feed(news), navigator.dashboard
+        if (trouble := board.lost or board.problem) not in (lost, ""):
+            say(trouble, as_error=True)
+        lost = trouble
+        if trip.stops and board.motion and not board.guidance and not said:
+            said = navigator.go(navigator.plan(trip))
+        for each in said:
+            if json:  # a warning is an instruction too: to slow down
+                kind = Kind.INSTRUCTION if each.kind == Kind.WARNING else each.kind
+                say_json({"event": kind, "time": each.time, "text": each.text})
+            else:
+                zone = ZoneInfo(zone_at(*board.motion.place) if board.motion else "UTC")
+                say(f"{datetime.fromtimestamp(each.time, zone):%X}  {each.text}")
+            if each.kind == Kind.ARRIVE:
+                return True
+    return False

@@ -88,7 +88,9 @@ def replay(
 
     They come as `in_order` gives them. Only the first `learned` are learned.
     """
-    roads, drivers = router.roads, 1 + max((driver for driver, _ in drives), default=0)
+    if not drives:
+        return None
+    roads, drivers = router.roads, 1 + max(driver for driver, _ in drives)
     known = Background(roads, surroundings, Precedents.of(roads, [], []), conduct.blank(drivers))
     states: dict[int, State] = {}
     all_seen: list[tuple[Cases, Trips]] = []

@@ -1,5 +1,6 @@
 """Controls for a car: large, plain, and readable at a glance. Sizes are in dp."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -99,6 +100,14 @@ class Look:
             QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width()),
         )
 
+    def clauses_within(self, width_px: int, text: str, dp: int) -> str:
+        """Return as many whole clauses of a text as can be written in a width, and at least one."""
+        metrics = QFontMetrics(self.font(dp))
+        starts = [text[: each.start()] for each in re.finditer(", | · |$", text)]
+        most_px = width_px * 100 / (_NARROWEST + 3)
+        fitting = [each for each in starts if metrics.horizontalAdvance(each) <= most_px]
+        return fitting[-1] if fitting else starts[0]
+
     def plate(self, painter: QPainter, box: QRect, paint: Paint) -> None:
         """Paint a rounded background."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -184,7 +193,7 @@ class Key(QAbstractButton):
                 look.write(
                     painter,
                     QRect(box.x(), cut - look.px(2), box.width(), look.px(30)),
-                    self.detail,
+                    look.clauses_within(box.width(), self.detail, MINOR_TEXT),
                     paint.faint,
                     MINOR_TEXT,
                 )
