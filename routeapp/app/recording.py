@@ -160,9 +160,8 @@ def _lock_of(database: Database) -> filelock.BaseFileLock:
 
 
 def _drive(fixes: Floats, rows: Floats, teaches: bool, is_cut_off: bool) -> Drive:
-    if np.isnan(
-        fixes[0, 2]
-    ):  # the receiver's date was impossible, so nothing tells what was advice
+    # With an impossible date, nothing tells which parts followed the advice.
+    if np.isnan(fixes[0, 2]):
         return dataclasses.replace(drive_of(fixes), teaches=False)
     own = rows[(rows[:, 2] >= fixes[0, 2]) & (rows[:, 2] <= fixes[-1, 2])]
     first, after = np.flatnonzero(np.diff(np.r_[1, own[:, 3], 1])).reshape(-1, 2).T

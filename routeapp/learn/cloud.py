@@ -78,10 +78,8 @@ class Cloud:
         if len(options) < 2:
             return state
         latest = _evidence_of(options, chosen, occasion, 0)
-        firsts, held = (
-            state["firsts"] + 1 if chosen == 0 else np.array(0),
-            _evidence_in(state, _HELD),
-        )
+        firsts = state["firsts"] + 1 if chosen == 0 else np.array(0)
+        held = _evidence_in(state, _HELD)
         # Learning from advice that is merely followed would feed the weights on themselves. So it
         # is held back until another option is taken, which shows that the chooser was looking.
         if firsts > self.patience:
@@ -152,10 +150,8 @@ class Cloud:
 
     def _after(self, state: State, choice: Evidence) -> State:
         number = state["number"].max(initial=-1) + 1
-        choice, random = (
-            choice._replace(number=np.array([number], np.int32)),
-            default_rng([1, number]),
-        )
+        choice = choice._replace(number=np.array([number], np.int32))
+        random = default_rng([1, number])
         ranks, since, distinct = self._resampled(state, choice, random)
         evidence = _joined(self._kept(state), choice)
         sweeps = round(self.sweeps * min(2 * (1 - distinct), 1))

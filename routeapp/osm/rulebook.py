@@ -6,7 +6,7 @@ import numpy as np
 
 from routeapp.arrays import Floats, Ints
 from routeapp.roads.regions import region_at
-from routeapp.roads.rules import Clause, Rule
+from routeapp.roads.rules import Clause, Rule, access_at_best
 
 
 class RuleBook:
@@ -42,4 +42,4 @@ class RuleBook:
 
     def at_best(self) -> Ints:
         """Return the most open `Access` of each rule."""
-        return np.array([rule.at_best() for rule in self.rules], np.int8)
+        return np.frombuffer(access_at_best(self.rules), np.int8)
